@@ -4,8 +4,8 @@
 
 use opening::data::{Benchmark, Cell, Outputs};
 use opening::judge::{JudgeOptions, JudgeSpec};
-use opening::metrics::leaderboard;
-use opening_run::{Answers, Plan, Policy, Run};
+use opening::metrics::{Bootstrap, leaderboard};
+use opening_run::{Answers, Plan, Run};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -13,14 +13,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("usage: evaluate BENCHMARK OUTPUTS RUN".into());
     };
     let (benchmark, outputs) = (Benchmark::read(benchmark)?, Outputs::open(outputs)?);
-    let answers = Answers { benchmark: &benchmark, outputs: &outputs, policy: Policy::default() };
+    let answers = Answers::new(&benchmark, &outputs);
     let schedule = Plan::default().schedule(&answers)?;
 
     let judge = JudgeSpec::Builtin.load(&JudgeOptions::default())?;
     let judged = Run::open(run)?.judge(&judge, &answers, &schedule.battles, &|_| {})?;
 
     println!("judge: {}", judged.summary.judge.name);
-    for model in leaderboard(&judged.verdicts).models {
+    for model in leaderboard(&judged.verdicts, &Bootstrap::default()).models {
         println!("{:20} {}", model.name, Cell::rate(model.win_rate.force_divided));
     }
     println!("{:?}", judged.summary.counts);

@@ -10,10 +10,10 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use opening_data::{Battle, Benchmark, Instance, Outputs, StepRecord, TaskId};
+use opening_data::{Battle, Benchmark, Instance, Outputs, Phase, Progress, StepRecord, TaskId};
 use opening_judge::hosted::{Endpoint, HostedJudge, HostedModel, HostedOptions};
 use opening_openai::mock::{Mock, Response};
-use opening_run::{Answers, Phase, Policy, Progress, Run};
+use opening_run::{Answers, Run};
 use serde_json::json;
 
 const LATENCY: Duration = Duration::from_millis(200);
@@ -26,7 +26,7 @@ fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (benchmark, battles) = lay_out(folder.path())?;
     let outputs = Outputs::open(folder.path())?;
-    let answers = Answers { benchmark: &benchmark, outputs: &outputs, policy: Policy::default() };
+    let answers = Answers::new(&benchmark, &outputs);
 
     let server = Mock::start(|_| {
         std::thread::sleep(LATENCY);
@@ -39,7 +39,7 @@ fn main() -> Result<()> {
     // The time and the memory at the start of the requests, and after each quarter of them.
     let marks = Mutex::new(Vec::new());
     let progress = |step: Progress| {
-        if step.phase == Phase::Working && step.done.is_multiple_of(step.total / 4) {
+        if step.phase == Phase::Judging && step.done.is_multiple_of(step.total / 4) {
             marks.lock().expect("no holder panics").push((Instant::now(), resident_megabytes()));
         }
     };
@@ -68,7 +68,7 @@ fn main() -> Result<()> {
 
 /// Two models' answers, whose images all differ, and two battles on each instance.
 fn lay_out(folder: &Path) -> Result<(Benchmark, Vec<Battle>)> {
-    let step = |text: String, image| StepRecord { text, image };
+    let step = StepRecord::new;
     let (mut instances, mut battles) = (Vec::new(), Vec::new());
     for n in 0..INSTANCES {
         let question = vec![step(format!("Question {n}"), None)];

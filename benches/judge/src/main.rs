@@ -63,7 +63,7 @@ fn main() -> Result<()> {
 
     for line in std::io::stdin().lines() {
         let job = serde_json::from_str(&line?)?;
-        builtin.encoders().forget();
+        builtin.forget();
         vlm.forget();
         let start = Instant::now();
         let results = match job {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use opening_data::{Cell, Table, Verdict, model_key};
-use opening_metrics::{Bootstrap, corrected_win_rates, leaderboard_with};
+use opening_metrics::{Bootstrap, corrected_win_rates, leaderboard};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -13,7 +13,7 @@ const TRIALS: usize = 500;
 
 /// Hides all but some votes, and measures both estimates against the win rates from all of them.
 pub(crate) fn table(people: &[Verdict], judge: &[Verdict]) -> Result<Table> {
-    let all = leaderboard_with(people, &Bootstrap::OFF).models.into_iter();
+    let all = leaderboard(people, &Bootstrap::OFF).models.into_iter();
     let truth: HashMap<_, _> =
         all.map(|m| (model_key(&m.name), m.win_rate.force_divided)).collect();
     let header = ["votes", "people alone", "corrected", "people's votes for that error", "saved"];

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use opening_data::{Battle, Cell, Table, Verdict, Winner};
-use opening_metrics::{Bootstrap, Interval, RatingOptions, TieRule};
-use opening_metrics::{agreement_with, corrected_win_rates, leaderboard_with, ratings};
+use opening_metrics::{Bootstrap, Interval, RatingOptions, TieRule, agreement};
+use opening_metrics::{corrected_win_rates, leaderboard, ratings};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -65,7 +65,7 @@ pub(crate) fn measure(design: Design) -> Result<Vec<Coverage>> {
         .flat_map(|weaker| (0..weaker).map(move |stronger| [weaker, stronger]))
         .map(|pair| world.chances(pair).0)
         .collect();
-    let agreement = 1.0 - BIAS + BIAS * upsets.iter().sum::<f64>() / upsets.len() as f64;
+    let true_agreement = 1.0 - BIAS + BIAS * upsets.iter().sum::<f64>() / upsets.len() as f64;
 
     let mut found: Vec<Coverage> = Vec::new();
     let mut count = |figure: &str, promised, at: usize, held: bool| {
@@ -84,7 +84,7 @@ pub(crate) fn measure(design: Design) -> Result<Vec<Coverage>> {
         let bootstrap = &Bootstrap::new(rng.random()).with_rounds(design.rounds);
 
         let rated = ratings(&people, &RatingOptions::default(), bootstrap)?;
-        for model in leaderboard_with(&people, bootstrap).with_ratings(&rated).models {
+        for model in leaderboard(&people, bootstrap).with_ratings(&rated).models {
             let at = number(&model.name);
             for rule in TieRule::ALL {
                 let held = holds(model.win_rate_interval.get(rule), world.win_rate(at, rule));
@@ -95,8 +95,8 @@ pub(crate) fn measure(design: Design) -> Result<Vec<Coverage>> {
             let ranks = model.rank_range.is_some_and(|r| (r.best..=r.worst).contains(&(at + 1)));
             count("rank range", false, at, ranks);
         }
-        let agreed = agreement_with(&people, &judge, &[], bootstrap)?.all.force_divided;
-        count("agreement", true, 0, holds(agreed.interval, agreement));
+        let agreed = agreement(&people, &judge, &[], bootstrap)?.all.force_divided;
+        count("agreement", true, 0, holds(agreed.interval, true_agreement));
         for model in corrected_win_rates(&people, &judge, bootstrap)?.models {
             let at = number(&model.name);
             for rule in TieRule::ALL {
@@ -104,7 +104,7 @@ pub(crate) fn measure(design: Design) -> Result<Vec<Coverage>> {
                 count(&format!("corrected, {}", rule.name()), true, at, held);
             }
         }
-        for model in leaderboard_with(&judge, bootstrap).models {
+        for model in leaderboard(&judge, bootstrap).models {
             let at = number(&model.name);
             let truth = world.win_rate(at, TieRule::ForceDivided);
             count("judge alone", false, at, holds(model.win_rate_interval.force_divided, truth));

@@ -22,7 +22,7 @@ pub fn all_pairs<'a>(
 ///
 /// Opponents are dealt in turn, so the new model meets each equally often, to within one battle,
 /// in every task and overall.
-pub fn challenger<'a>(
+pub fn new_model<'a>(
     instances: impl IntoIterator<Item = &'a Instance>,
     new: &Model,
     roster: &[Model],

@@ -5,66 +5,12 @@ use std::collections::{BTreeMap, HashSet};
 use opening_data::{Battle, Instance, Model, instance_key};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use serde::Serialize;
 
 use crate::{Error, sides};
 
 /// How many different pairs `models` models form.
-pub fn pair_count(models: usize) -> usize {
+pub(crate) fn pair_count(models: usize) -> usize {
     models * models.saturating_sub(1) / 2
-}
-
-/// A way of pairing models, for callers that choose one at run time.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case", tag = "method")]
-#[non_exhaustive]
-pub enum Pairing {
-    /// [`roulette`](crate::roulette).
-    Roulette {
-        /// Battles on each instance. `None` is the paper's 2, or 1 where only one pair exists.
-        per_instance: Option<usize>,
-    },
-    /// [`all_pairs`](crate::all_pairs).
-    AllPairs,
-    /// [`challenger`](crate::challenger).
-    Challenger {
-        /// The new model. The other models are the roster.
-        model: String,
-        /// Battles on each instance. `None` is 2, or 1 where the roster has one model.
-        per_instance: Option<usize>,
-    },
-}
-
-impl Default for Pairing {
-    fn default() -> Self {
-        Self::Roulette { per_instance: None }
-    }
-}
-
-impl Pairing {
-    /// The battles among `models`. A challenger that is not among them is added.
-    pub fn battles<'a>(
-        &self,
-        instances: impl IntoIterator<Item = &'a Instance>,
-        models: &[Model],
-        seed: u64,
-    ) -> Result<Vec<Battle>, Error> {
-        match self {
-            Self::Roulette { per_instance } => {
-                let rounds = per_instance.unwrap_or(pair_count(models.len()).min(2));
-                crate::roulette(instances, models, rounds, seed)
-            }
-            Self::AllPairs => crate::all_pairs(instances, models, seed),
-            Self::Challenger { model, per_instance } => {
-                let unlisted = Model::from(model.trim());
-                let mut roster = models.to_vec();
-                let listed = roster.iter().position(|other| other.key() == unlisted.key());
-                let new = listed.map_or(unlisted, |at| roster.remove(at));
-                let rounds = per_instance.unwrap_or(roster.len().min(2));
-                crate::challenger(instances, &new, &roster, rounds, seed)
-            }
-        }
-    }
 }
 
 /// A schedule being built. Models and instances are indices into the request's lists.

@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 
-use opening_data::{Battle, Benchmark, TaskId, instance_key};
+use opening_data::{Battle, Benchmark, task_of};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::Error;
 
-/// A random `count` of some battles, in which each meta-topic keeps its share to within one
+/// A random `count` of some battles, in which each topic keeps its share to within one
 /// battle: the work for a second pool of raters, or for people who are to correct a judge.
 ///
 /// Every battle has the same chance, and one listed twice counts once. Without a benchmark, topics
@@ -20,18 +20,13 @@ pub fn stratified<'a>(
 ) -> Result<Vec<Battle>, Error> {
     let mut distinct = BTreeMap::new();
     for battle in battles {
-        let mut models = [battle.a.key(), battle.b.key()];
-        models.sort_unstable();
-        distinct.entry((instance_key(&battle.instance), battle.turn, models)).or_insert(battle);
+        distinct.entry(battle.key()).or_insert(battle);
     }
     let most = distinct.len();
     if !(1..=most).contains(&count) {
         return Err(Error::Count { asked: count, most });
     }
-    let topic = |battle: &&Battle| {
-        let listed = |benchmark: &Benchmark| benchmark.get(&battle.instance).map(|i| i.task);
-        benchmark.map_or(TaskId::of_instance(&battle.instance), listed).map(|task| task.topic)
-    };
+    let topic = |battle: &&Battle| task_of(&battle.instance, benchmark).map(|task| task.topic);
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut battles: Vec<&Battle> = distinct.into_values().collect();
     battles.shuffle(&mut rng);

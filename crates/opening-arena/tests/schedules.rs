@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use opening_arena::{Coverage, Error, Pairing, all_pairs, challenger, pair_count, roulette};
+use opening_arena::{Coverage, Error, Pairing, all_pairs, new_model, roulette};
 use opening_arena::{adaptive, stratified};
 use opening_data::{Battle, Instance, Model, Roster, TaskId, Verdict, Winner};
 use proptest::prelude::*;
@@ -61,7 +61,7 @@ proptest! {
         sizes in task_sizes(), count in 2..9_usize, rounds: prop::sample::Index, seed: u64,
     ) {
         let (instances, models) = (instances(&sizes), models(count));
-        let rounds = 1 + rounds.index(pair_count(count));
+        let rounds = 1 + rounds.index(count * (count - 1) / 2);
         let battles = roulette(&instances, &models, rounds, seed)?;
         assert_sound(&battles, &instances, rounds);
         prop_assert_eq!(&battles, &roulette(&instances, &models, rounds, seed)?);
@@ -81,7 +81,7 @@ proptest! {
     fn all_pairs_is_sound(sizes in task_sizes(), count in 2..8_usize, seed: u64) {
         let (instances, models) = (instances(&sizes), models(count));
         let battles = all_pairs(&instances, &models, seed)?;
-        assert_sound(&battles, &instances, pair_count(count));
+        assert_sound(&battles, &instances, count * (count - 1) / 2);
         prop_assert_eq!(battles, all_pairs(&instances, &models, seed)?);
     }
 
@@ -91,14 +91,14 @@ proptest! {
     ) {
         let (instances, roster, new) = (instances(&sizes), models(count), Model::from("new"));
         let rounds = 1 + rounds.index(count);
-        let battles = challenger(&instances, &new, &roster, rounds, seed)?;
+        let battles = new_model(&instances, &new, &roster, rounds, seed)?;
         assert_sound(&battles, &instances, rounds);
         prop_assert!(battles.iter().all(|battle| names(battle)[1] == "new"));
         for opponent in &roster {
             let met = battles.iter().filter(|battle| names(battle)[0] == opponent.name).count();
             prop_assert!(met == battles.len() / count || met == battles.len().div_ceil(count));
         }
-        prop_assert_eq!(battles, challenger(&instances, &new, &roster, rounds, seed)?);
+        prop_assert_eq!(battles, new_model(&instances, &new, &roster, rounds, seed)?);
     }
 }
 
@@ -123,10 +123,10 @@ fn a_request_that_cannot_be_met_is_an_error() {
         Err(Error::RepeatedInstance("0101001".into()))
     );
     assert_eq!(
-        challenger(&some, &"new".into(), &three, 4, 0),
+        new_model(&some, &"new".into(), &three, 4, 0),
         Err(Error::PerInstance { asked: 4, most: 3 })
     );
-    let pairing = Pairing::Challenger { model: "a".into(), per_instance: None };
+    let pairing = Pairing::NewModel { model: "a".into(), per_instance: None };
     let twice = ["a", "b", "A"].map(Model::from);
     assert!(matches!(pairing.battles(&some, &twice, 0), Err(Error::RepeatedModel(_))));
 }

@@ -5,7 +5,7 @@ use opening_data::check::check;
 use opening_data::{Cell, Table};
 
 use crate::output::Output;
-use crate::progress::Meter;
+use crate::progress::meter;
 
 /// How many of a group's details the notes show without `--all`.
 const EXAMPLES: usize = 3;
@@ -28,20 +28,23 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Output> {
-        let meter = Meter::default();
-        let show = |done, total| meter.show("checking", done as u64, total as u64, "");
-        let findings = check(&self.benchmark, self.outputs.as_deref(), show)?;
+        let findings = check(&self.benchmark, self.outputs.as_deref(), &meter())?;
 
         let mut problems = Table::new("Problems", ["severity", "problem", "in", "count"]);
         let mut notes = vec![format!(
-            "{} instances in {} meta-topics and {} tasks",
+            "{} instances in {} topics and {} tasks",
             findings.instances, findings.topics, findings.tasks
         )];
         for group in &findings.problems {
             let severity = if group.kind.is_error() { "error" } else { "warning" };
             let (what, place) =
-                (group.kind.describe(), group.model.as_deref().unwrap_or("benchmark"));
-            problems.push([severity.into(), what.into(), place.into(), group.count.into()]);
+                (group.kind.to_string(), group.model.as_deref().unwrap_or("benchmark"));
+            problems.push([
+                severity.into(),
+                what.as_str().into(),
+                place.into(),
+                group.count.into(),
+            ]);
             let shown = if self.all { group.count } else { EXAMPLES.min(group.count) };
             notes.extend(group.details[..shown].iter().map(|at| format!("{what} ({place}): {at}")));
             if shown < group.count {

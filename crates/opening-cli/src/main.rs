@@ -1,14 +1,26 @@
 //! The `opening` command: arguments in, one library call, output out.
+//!
+//! ```sh
+//! opening demo
+//! opening rank demo/run --by task
+//! ```
 
-#![allow(clippy::print_stderr, unreachable_pub)]
+#![allow(unreachable_pub)]
 
+#[macro_use]
+mod terminal;
+
+mod cells;
 mod check;
+mod interrupt;
 mod judging;
 mod local;
 mod output;
+mod overwrite;
 mod pages;
 mod pairing;
 mod progress;
+mod setup;
 mod stats;
 mod training;
 
@@ -31,6 +43,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Setup(setup::Command),
     /// Report every problem in a benchmark and its answers
     Check(check::Args),
     #[command(flatten)]
@@ -43,19 +57,26 @@ enum Command {
     Training(Box<training::Command>),
 }
 
+impl Command {
+    fn run(self) -> anyhow::Result<Output> {
+        match self {
+            Self::Setup(command) => command.run(),
+            Self::Check(args) => args.run(),
+            Self::Judging(command) => command.run(),
+            Self::Stats(command) => command.run(),
+            Self::Pages(command) => command.run(),
+            Self::Training(command) => command.run(),
+        }
+    }
+}
+
 fn main() -> ExitCode {
     let Cli { command, format } = Cli::parse();
-    let output = match command {
-        Command::Check(args) => args.run(),
-        Command::Judging(command) => command.run(),
-        Command::Stats(command) => command.run(),
-        Command::Pages(command) => command.run(),
-        Command::Training(command) => command.run(),
-    };
-    match output.and_then(|output: Output| output.print(format)) {
+    interrupt::explain();
+    match command.run().and_then(|output| output.print(format)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", output::one_line(&format!("{error:#}")));
+            say!("error: {}", terminal::one_line(&format!("{error:#}")));
             ExitCode::FAILURE
         }
     }

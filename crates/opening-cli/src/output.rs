@@ -1,12 +1,13 @@
 //! A command's results, in the format asked for.
 
 use std::io::{ErrorKind, Write};
-use std::path::Path;
 
 use anyhow::{Result, bail};
 use comfy_table::CellAlignment;
 use opening_data::{Cell, Table};
 use serde::Serialize;
+
+use crate::terminal::one_line;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -17,8 +18,11 @@ pub enum Format {
     Markdown,
 }
 
+#[derive(Default)]
 pub struct Output {
     json: String,
+    /// Whether `json` is a text for a program, to be printed in any format.
+    is_verbatim: bool,
     /// The first is the main result, and the only one that CSV can hold.
     pub tables: Vec<Table>,
     /// Under the tables, or on stderr where stdout is for a program.
@@ -30,7 +34,11 @@ pub struct Output {
 impl Output {
     pub fn new(json: &impl Serialize, tables: impl IntoIterator<Item = Table>) -> Result<Self> {
         let json = serde_json::to_string_pretty(json)? + "\n";
-        Ok(Self { json, tables: Vec::from_iter(tables), notes: Vec::new(), failure: None })
+        Ok(Self { json, tables: Vec::from_iter(tables), ..Self::default() })
+    }
+
+    pub fn verbatim(text: String) -> Self {
+        Self { json: text, is_verbatim: true, ..Self::default() }
     }
 
     /// Notes a count of something left out or odd, unless it is zero.
@@ -41,6 +49,7 @@ impl Output {
     }
 
     pub fn print(self, format: Format) -> Result<()> {
+        let format = if self.is_verbatim { Format::Json } else { format };
         let text = match format {
             Format::Json => self.json.clone(),
             Format::Csv => self.tables.first().map(Table::to_csv).unwrap_or_default(),
@@ -50,11 +59,11 @@ impl Output {
             }),
         };
         if format == Format::Csv {
-            self.tables.first().iter().for_each(|table| eprintln!("{}", one_line(&table.title)));
-            self.tables.iter().skip(1).for_each(|table| eprint!("{}", for_terminal(table)));
+            self.tables.first().iter().for_each(|table| say!("{}", one_line(&table.title)));
+            self.tables.iter().skip(1).for_each(|table| say!("{}", for_terminal(table).trim_end()));
         }
         if matches!(format, Format::Json | Format::Csv) {
-            self.notes.iter().for_each(|note| eprintln!("{}", one_line(note)));
+            self.notes.iter().for_each(|note| say!("{}", one_line(note)));
         }
         match std::io::stdout().write_all(text.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => bail!("stdout: {error}"),
@@ -69,11 +78,6 @@ impl Output {
     }
 }
 
-/// The text with its control characters spelt out, so that it cannot drive the terminal.
-pub fn one_line(text: &str) -> String {
-    Cell::from(text).to_string()
-}
-
 fn for_terminal(table: &Table) -> String {
     let mut grid = comfy_table::Table::new();
     grid.load_style(comfy_table::presets::NOTHING);
@@ -85,17 +89,4 @@ fn for_terminal(table: &Table) -> String {
         }
     }
     format!("{}\n{}\n", one_line(&table.title), grid.trim_fmt())
-}
-
-/// Refuses to write a result over a file that the command reads.
-pub fn refuse_overwrite<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    if out.is_dir() {
-        bail!("{}: is a folder, where a file is expected", out.display());
-    }
-    if let Ok(out) = out.canonicalize()
-        && inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == out))
-    {
-        bail!("{}: this is an input, and would be lost; write to another file", out.display());
-    }
-    Ok(())
 }

@@ -26,7 +26,7 @@ impl PairingArgs {
     pub fn pairing(&self) -> Pairing {
         let per_instance = self.per_instance;
         match self.new_model.clone() {
-            Some(model) => Pairing::Challenger { model, per_instance },
+            Some(model) => Pairing::NewModel { model, per_instance },
             None if self.all_pairs => Pairing::AllPairs,
             None => Pairing::Roulette { per_instance },
         }

@@ -4,10 +4,19 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use opening_run::{Phase, Progress};
+use opening_data::Progress;
 
 const LOG_EVERY: Duration = Duration::from_secs(10);
 const TEMPLATE: &str = "{prefix} {wide_bar} {human_pos}/{human_len}, {eta} left{msg}";
+
+/// A callback that shows a library's progress.
+pub fn meter() -> impl Fn(Progress) + Sync {
+    let meter = Meter::default();
+    move |Progress { phase, done, total, failed, .. }| {
+        let failures = if failed > 0 { format!(", {failed} failed") } else { String::new() };
+        meter.show(&phase.to_string(), done as u64, total as u64, &failures);
+    }
+}
 
 #[derive(Default)]
 pub struct Meter(Mutex<Option<Stage>>);
@@ -18,15 +27,6 @@ struct Stage {
 }
 
 impl Meter {
-    /// A callback for a run, whose working phase is called `verb`.
-    pub fn of_run<'a>(&'a self, verb: &'a str) -> impl Fn(Progress) + Sync + 'a {
-        move |Progress { phase, done, total, failed, .. }| {
-            let name = if phase == Phase::Reading { "reading" } else { verb };
-            let failures = if failed > 0 { format!(", {failed} failed") } else { String::new() };
-            self.show(name, done as u64, total as u64, &failures);
-        }
-    }
-
     /// Moves the stage called `name` on, and ends the one before it.
     pub fn show(&self, name: &str, done: u64, total: u64, remark: &str) {
         let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -47,7 +47,7 @@ impl Meter {
                 Some(_) if !finished => format!(", {} left", HumanDuration(bar.eta())),
                 _ => String::new(),
             };
-            eprintln!("{name} {done}/{total}{left}{remark}");
+            say!("{name} {done}/{total}{left}{remark}");
         }
         if finished {
             current.take();

@@ -7,19 +7,11 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use common::{DEMO, Finished, command, opening};
+use common::{copy_folder, DEMO, Finished, command, opening};
 use opening_data::{Answer, Benchmark, Instance, StepRecord, TaskId};
 use serde_json::json;
 
 const ON_DEMO: &str = "--benchmark {demo}/benchmark.jsonl --outputs {demo}/outputs";
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() { copy_folder(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
-    }
-}
 
 #[test]
 fn the_demo_ranks_its_models_by_their_quality_and_then_works_offline() {
@@ -125,7 +117,7 @@ fn judge_honours_the_limit_and_never_overwrites_its_input() {
 #[test]
 fn a_run_killed_at_any_point_resumes_to_the_same_result() {
     let folder = tempfile::tempdir().unwrap();
-    let step = |text: String| vec![StepRecord { text, image: None }];
+    let step = |text: String| vec![StepRecord::new(text, None)];
     let instances = (0..40)
         .map(|n| Instance::new(TaskId { topic: 1, task: 1 }, n, step(format!("Question {n}"))));
     let benchmark = Benchmark::new(folder.path().join("b.jsonl"), instances).unwrap();

@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use crate::instance::{id_field, turn};
+use crate::ids::id_field;
+use crate::instance::turn;
 use crate::{Instance, Result, StepRecord, records, write_json};
 
 /// A model's answer as its file holds it.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::fields::{Fields, missing};
 use crate::votes::{self, Layout};
-use crate::{Model, Result, Side};
+use crate::{Model, Result, Side, instance_key};
 
 /// Two models that meet on one instance.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -24,6 +24,18 @@ pub struct Battle {
     pub b: Model,
 }
 
+/// What battles are compared by. Sides, letter case and an id's leading zeros make no difference.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct BattleKey {
+    /// The [`instance_key`].
+    pub instance: String,
+    /// The turn.
+    pub turn: Option<u32>,
+    /// The two [`Model::key`]s, in alphabetical order.
+    pub models: [String; 2],
+}
+
 impl Battle {
     /// A battle between two models, given as names or as [`Model`]s.
     pub fn new(instance: impl Into<String>, a: impl Into<Model>, b: impl Into<Model>) -> Self {
@@ -33,6 +45,18 @@ impl Battle {
     /// The model on one side.
     pub fn model(&self, side: Side) -> &Model {
         side.pick(&self.a, &self.b)
+    }
+
+    /// What tells it from other battles.
+    pub fn key(&self) -> BattleKey {
+        let mut models = [self.a.key(), self.b.key()];
+        models.sort_unstable();
+        BattleKey { instance: instance_key(&self.instance).into(), turn: self.turn, models }
+    }
+
+    /// Whether a model meets itself, which no figure counts.
+    pub fn is_self_battle(&self) -> bool {
+        self.a.key() == self.b.key()
     }
 
     /// The same battle with the sides exchanged.

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::fields::Fields;
+use crate::paths::Finder;
 use crate::{Error, Instance, Resolved, Result, StepRecord, TaskId};
-use crate::{instance_key, paths, read_text, records, write_json_lines};
+use crate::{instance_key, limits, paths, read_text, records, write_json_lines};
 
 /// The instances of a benchmark file, and the folder that its images are under.
 #[derive(Clone, Debug)]
@@ -14,12 +15,13 @@ pub struct Benchmark {
     path: PathBuf,
     instances: Vec<Instance>,
     by_key: HashMap<String, usize>,
+    finder: Finder,
 }
 
 impl Benchmark {
     /// Reads a JSON or JSON Lines file. A bad record, a repeated id or no instance is an error.
     ///
-    /// Records of InterleavedBench are read too. They get two meta-topics: 1 for the instances
+    /// Records of InterleavedBench are read too. They get two topics: 1 for the instances
     /// whose prompt has an image, which is a given context, and 2 for the others.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let (benchmark, problems) = Self::read_usable(path.as_ref())?;
@@ -28,7 +30,7 @@ impl Benchmark {
 
     /// The records that can be used, and what is wrong with the others.
     pub(crate) fn read_usable(path: &Path) -> Result<(Self, Vec<Error>)> {
-        let path = paths::match_case(path);
+        let path = Finder::default().match_case(path);
         let text = read_text(&path)?;
         let mut benchmark = Self::empty(path.clone());
         let mut unnumbered = Vec::new();
@@ -42,7 +44,9 @@ impl Benchmark {
         };
         let mut problems: Vec<Error> = records::split(&path, &text)
             .filter_map(|record| record.and_then(|record| record.parse(&mut add)).err())
+            .take(limits::BAD_RECORDS + 1)
             .collect();
+        records::give_up_on_many(&path, &problems)?;
         interleaved_bench::number_tasks(&mut benchmark.instances, &unnumbered);
         if benchmark.instances.is_empty() && problems.is_empty() {
             problems.push(Error::file(&path, "holds no instances"));
@@ -63,7 +67,7 @@ impl Benchmark {
     }
 
     fn empty(path: PathBuf) -> Self {
-        Self { path, instances: Vec::new(), by_key: HashMap::new() }
+        Self { path, instances: Vec::new(), by_key: HashMap::new(), finder: Finder::default() }
     }
 
     fn push(&mut self, instance: Instance) -> Result<(), String> {
@@ -107,15 +111,15 @@ impl Benchmark {
 
     pub(crate) fn resolve(&self, steps: &[StepRecord]) -> Result<Resolved> {
         let folder = paths::or_current(self.path.parent().unwrap_or(Path::new("")));
-        Resolved::new(steps, |written| paths::find_inside(folder, written))
+        Resolved::new(steps, |written| self.finder.find_inside(folder, written))
     }
 
-    /// Whether the meta-topics are InterleavedBench's two: with a given context and without.
+    /// Whether the topics are InterleavedBench's two: with a given context and without.
     pub fn is_split_by_context(&self) -> bool {
         self.instances.iter().all(|i| interleaved_bench::TOPICS.contains(&i.topic_name.as_str()))
     }
 
-    /// Each meta-topic's name: the commonest, where its instances disagree.
+    /// Each topic's name: the commonest, where its instances disagree.
     pub fn topic_names(&self) -> BTreeMap<u32, &str> {
         commonest(self.instances.iter().map(|i| (i.task.topic, i.topic_name.as_str())))
     }

@@ -4,6 +4,7 @@ use crate::{Digest, Hasher, Image, Result, StepRecord};
 
 /// Some text and the image that follows it.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Step {
     /// The text, which may hold the marks `<BEGIN>` and `<image>`.
     pub text: String,
@@ -12,10 +13,19 @@ pub struct Step {
 }
 
 impl Step {
+    /// Some text, and the image after it.
+    pub fn new(text: impl Into<String>, image: impl Into<Option<Image>>) -> Self {
+        Self { text: text.into(), image: image.into() }
+    }
+
     /// The text without the benchmark's marks or space around it.
     pub fn plain_text(&self) -> String {
-        self.text.replace("<image>", "").replace("<BEGIN>", "").trim().to_owned()
+        without_marks(&self.text)
     }
+}
+
+pub(crate) fn without_marks(text: &str) -> String {
+    text.replace("<image>", "").replace("<BEGIN>", "").trim().to_owned()
 }
 
 /// An input or an answer as a judge sees it: steps of text and images, and no model name.
@@ -28,6 +38,7 @@ impl Step {
 /// assert_eq!(answer.images().count(), 1);
 /// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Content {
     /// The steps in order.
     pub steps: Vec<Step>,
@@ -42,7 +53,7 @@ impl Content {
     /// Appends a step.
     #[must_use]
     pub fn then(mut self, text: impl Into<String>, image: impl Into<Option<Image>>) -> Self {
-        self.steps.push(Step { text: text.into(), image: image.into() });
+        self.steps.push(Step::new(text, image));
         self
     }
 

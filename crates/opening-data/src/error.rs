@@ -67,11 +67,13 @@ fn suggestion(nearest: Option<&str>) -> String {
 }
 
 impl Error {
-    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
+    /// Makes the system's error one about `path`, for `map_err`.
+    pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io { path: path.into(), cause }
     }
 
-    pub(crate) fn file(path: &Path, cause: impl Into<String>) -> Self {
-        Self::File { path: path.into(), cause: cause.into() }
+    /// An error about a file or folder as a whole.
+    pub fn file(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self::File { path: path.into(), cause: cause.to_string() }
     }
 }

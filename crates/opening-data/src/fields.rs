@@ -70,3 +70,8 @@ pub(crate) fn wrong_kind(what: &str, value: &Value, wanted: &str) -> String {
     };
     format!("{what} is {found}, not {wanted}")
 }
+
+/// What headings and labels are compared by: their letters and digits, in lower case.
+pub(crate) fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

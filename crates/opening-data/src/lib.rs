@@ -18,20 +18,24 @@
 mod answer;
 mod battle;
 mod benchmark;
+mod bytes;
 #[cfg(feature = "image")]
 pub mod check;
 mod content;
-#[cfg(feature = "image")]
-mod decode;
+
 mod digest;
 mod error;
 mod fields;
+mod ids;
+mod images;
 mod instance;
 pub mod limits;
+mod lock;
 mod model;
 mod outputs;
 mod paths;
-mod picture;
+mod probabilities;
+mod progress;
 mod records;
 mod roster;
 mod score;
@@ -45,21 +49,37 @@ mod winner;
 mod write;
 
 pub use answer::Answer;
-pub use battle::{Battle, read_battles};
+pub use battle::{Battle, BattleKey, read_battles};
 pub use benchmark::Benchmark;
 pub use content::{Content, Resolved, Step};
 pub use digest::{Digest, Hasher};
 pub use error::{Error, Result};
-pub use instance::{Instance, StepRecord, TaskId, instance_key};
+pub use ids::{TaskId, instance_key, task_of};
+#[cfg(feature = "image")]
+pub use image::RgbImage;
+pub use images::{Image, ImageFormat};
+pub use instance::{Instance, StepRecord};
 pub use model::{GOLD_MODEL, Model, find_model, model_key};
 pub use outputs::Outputs;
-pub use picture::Image;
+pub use probabilities::Probabilities;
+pub use progress::{OnProgress, Phase, Progress};
 pub use roster::{Roster, RosterEntry};
-pub use score::*;
+pub use score::{Criterion, Mark, Needs, OVERALL, Rubric, Score, Scores};
 pub use sizes::{AnswerSize, AnswerSizes};
 pub use table::{Cell, Table};
-pub use text::read_text;
+use text::read_text;
 pub use verdict::{Explanation, Signals, Verdict, Verdicts};
 pub use vist::{Vist, VistStep};
-pub use winner::{Probabilities, Side, Winner};
-pub use write::{write_bytes, write_json, write_json_lines};
+pub use winner::{Side, Winner};
+pub use write::{write_json, write_json_lines};
+
+/// For the other `opening` crates, which depend on this exact version. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bytes::read_bytes;
+    pub use crate::lock::try_lock;
+    pub use crate::records::{read_json, read_records, read_settings};
+    pub use crate::score::{json_in_reply, without_reasoning};
+    pub use crate::text::read_text;
+    pub use crate::write::write_bytes;
+}

@@ -4,6 +4,12 @@
 pub const TEXT_FILE_BYTES: u64 = 4 << 30;
 /// Bytes in one record of such a file.
 pub const RECORD_BYTES: usize = 16 << 20;
+/// Levels of lists and objects inside each other, in JSON.
+pub const NESTING: usize = 128;
+/// Lines above a table's header or above the first JSON record.
+pub const TITLE_LINES: usize = 100;
+/// Unusable records in one file, after which the rest is not read.
+pub const BAD_RECORDS: usize = 100_000;
 /// Steps in one input or one answer.
 pub const STEPS: usize = 1_000;
 /// Bytes in an image file.

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::paths::Finder;
 use crate::{Answer, Benchmark, Error, GOLD_MODEL, Instance, Resolved, Result};
 use crate::{find_model, instance_key, model_key, paths};
 
@@ -21,12 +22,13 @@ pub(crate) struct ModelFolder {
     pub(crate) path: PathBuf,
     /// Answer files by instance key. More than one for a key is an ambiguity.
     pub(crate) files: BTreeMap<String, Vec<PathBuf>>,
+    finder: Finder,
 }
 
 impl Outputs {
     /// Lists the models and their answer files. No answer is read yet.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let root = paths::match_case(path.as_ref());
+        let root = Finder::default().match_case(path.as_ref());
         let mut outputs = Self { folders: BTreeMap::new(), ignored: Vec::new() };
         for (name, path) in paths::entries(&root)?.into_iter().filter(|(_, path)| path.is_dir()) {
             let Some(model) = strip_suffix(&name, SUFFIX) else {
@@ -98,7 +100,7 @@ impl ModelFolder {
                 files.entry(instance_key(id).into()).or_default().push(file);
             }
         }
-        Ok(Self { model: model.into(), path, files })
+        Ok(Self { model: model.into(), path, files, finder: Finder::default() })
     }
 
     pub(crate) fn answer(&self, instance: &Instance) -> Result<Option<Resolved>> {
@@ -117,7 +119,7 @@ impl ModelFolder {
             return Err(Error::file(file, format!("its `total_uid` is {other}, not its name")));
         }
         // Real files carry the path on the machine that wrote them; only its end still holds.
-        let find = |written: &str| paths::find_inside(&self.path, paths::base_name(written));
+        let find = |written: &str| self.finder.find_inside(&self.path, paths::base_name(written));
         Resolved::new(&answer.steps, find).map(Some)
     }
 }

@@ -4,10 +4,11 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::fields::Fields;
-use crate::{Model, Result, records, write_json};
+use crate::{Model, Result, find_model, model_key, records, write_json};
 
 /// The models of an arena, as in the released `baseline_models.json`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Roster {
     /// The models in file order.
     pub entries: Vec<RosterEntry>,
@@ -29,6 +30,12 @@ pub struct RosterEntry {
 impl From<Model> for RosterEntry {
     fn from(model: Model) -> Self {
         Self { model, github: None, family: None }
+    }
+}
+
+impl FromIterator<RosterEntry> for Roster {
+    fn from_iter<I: IntoIterator<Item = RosterEntry>>(entries: I) -> Self {
+        Self { entries: entries.into_iter().collect() }
     }
 }
 
@@ -71,6 +78,14 @@ impl Roster {
             })
             .collect();
         write_json(path, &records)
+    }
+
+    /// The entries of these names, in the roster's order. An unknown name is an error.
+    pub fn select(&self, names: &[impl AsRef<str>]) -> Result<Self> {
+        let known = || self.entries.iter().map(|entry| entry.model.name.as_str());
+        let chosen = names.iter().map(|name| find_model(name.as_ref(), known()).map(model_key));
+        let chosen: Vec<String> = chosen.collect::<Result<_>>()?;
+        Ok(self.entries.iter().filter(|e| chosen.contains(&e.model.key())).cloned().collect())
     }
 
     /// The models alone.

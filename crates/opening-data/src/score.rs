@@ -8,21 +8,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-pub use self::file::{Scores, read_scores};
+pub use self::file::Scores;
 pub use self::reply::{json_in_reply, without_reasoning};
 pub use self::rubric::{Criterion, Needs, Rubric};
 use crate::Model;
-
-/// OpenING's seven criteria, most important first.
-pub const CRITERIA: [&str; 7] = [
-    "Correctness",
-    "Image-Text Coherency",
-    "Multi-step Consistency",
-    "Content Quality",
-    "Human Preference Alignment",
-    "Completeness",
-    "Content Richness",
-];
 
 /// A criterion of this name is a scorer's own total, which then stands in for the mean of the rest.
 pub const OVERALL: &str = "Overall";
@@ -38,7 +27,7 @@ pub struct Score {
     pub model: Model,
     /// The marks by criterion; `score` in files.
     #[serde(rename = "score")]
-    pub criteria: BTreeMap<String, CriterionScore>,
+    pub criteria: BTreeMap<String, Mark>,
     /// The name of the rubric, where it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rubric: Option<String>,
@@ -52,13 +41,21 @@ pub struct Score {
 
 /// A mark on one criterion.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CriterionScore {
+#[non_exhaustive]
+pub struct Mark {
     /// The mark, 0 to 10 on OpenING's rubric.
     #[serde(rename = "Score", serialize_with = "whole_where_possible")]
-    pub score: f64,
+    pub value: f64,
     /// The judge's reason.
     #[serde(rename = "Justification")]
     pub justification: String,
+}
+
+impl Mark {
+    /// A mark and the reason for it, which may be empty.
+    pub fn new(value: f64, justification: impl Into<String>) -> Self {
+        Self { value, justification: justification.into() }
+    }
 }
 
 fn whole_where_possible<S: Serializer>(&score: &f64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -71,7 +68,7 @@ impl Score {
     pub fn new(
         instance: impl Into<String>,
         model: impl Into<Model>,
-        criteria: BTreeMap<String, CriterionScore>,
+        criteria: BTreeMap<String, Mark>,
     ) -> Self {
         let (instance, model) = (instance.into(), model.into());
         Self { instance, model, criteria, rubric: None, judge: None, notes: Vec::new() }

@@ -1,37 +1,27 @@
 //! Bytes of a file to text, in the encodings that editors and spreadsheets save.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use crate::{Error, Result, limits};
+use crate::{Error, Result, bytes, limits};
 
 /// Reads a UTF-8 or UTF-16 file, without its byte-order mark.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
     let path = path.as_ref();
-    decode(read_limited(path, limits::TEXT_FILE_BYTES)?).map_err(|cause| Error::file(path, cause))
+    let bytes = bytes::read_if(path, limits::TEXT_FILE_BYTES, may_be_text)?;
+    decode(bytes).map_err(|cause| Error::file(path, cause))
 }
 
-pub(crate) fn read_limited(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let too_large = || Error::file(path, format!("is over the limit of {} MiB", limit >> 20));
-    let file = File::open(path).map_err(Error::io(path))?;
-    let metadata = file.metadata().map_err(Error::io(path))?;
-    if metadata.is_dir() {
-        return Err(Error::file(path, "is a folder, where a file is expected"));
+fn may_be_text(start: &[u8]) -> Result<(), &'static str> {
+    match start {
+        [0x1f, 0x8b, ..] => Err("is compressed with gzip; unpack it first"),
+        [b'P', b'K', 3, 4, ..] => Err("is a zip archive or a workbook, not text"),
+        _ if start.windows(4).any(|four| four == [0; 4]) => Err("is a binary file, not text"),
+        _ => Ok(()),
     }
-    if metadata.len() > limit {
-        return Err(too_large());
-    }
-    // A pipe reports no length, so the read is bounded too.
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String, String> {
     let mut text = match bytes[..] {
-        [0x1f, 0x8b, ..] => return Err("is compressed with gzip; unpack it first".into()),
-        [b'P', b'K', 3, 4, ..] => return Err("is a zip archive or a workbook, not text".into()),
         [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes)?,
         _ => String::from_utf8(bytes).map_err(|error| {

@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, read_text, write_json};
+use crate::records::read_json;
+use crate::{Instance, Result, write_json};
 
 /// A benchmark in the layout of the VIST data set, which MiniGPT-5 trains on.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Vist {
     /// Each instance's input and output steps, by instance id.
     pub stories: BTreeMap<String, Vec<VistStep>>,
@@ -17,6 +18,7 @@ pub struct Vist {
 
 /// One step of a [`Vist`] story.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct VistStep {
     /// The step's text.
     pub caption: String,
@@ -29,7 +31,21 @@ pub struct VistStep {
 impl Vist {
     /// Reads the file of stories and the file that maps image ids to paths.
     pub fn read(stories: impl AsRef<Path>, images: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self { stories: read_map(stories.as_ref())?, images: read_map(images.as_ref())? })
+        Ok(Self { stories: read_json(stories.as_ref())?, images: read_json(images.as_ref())? })
+    }
+
+    /// Adds an instance's input and gold answer as one story.
+    pub fn add(&mut self, instance: &Instance) {
+        let mut story = Vec::new();
+        for (turn, steps) in [("i", &instance.input), ("o", &instance.gold)] {
+            for (step, n) in steps.iter().zip(1..) {
+                let image_id = step.image.as_ref().map(|_| format!("{}-{turn}-{n}", instance.id));
+                self.images.extend(image_id.clone().zip(step.image.clone()));
+                let (caption, sequence_index) = (step.plain_text(), story.len());
+                story.push(VistStep { caption, image_id, sequence_index });
+            }
+        }
+        self.stories.insert(instance.id.clone(), story);
     }
 
     /// Writes the two files that [`read`](Self::read) reads.
@@ -37,8 +53,4 @@ impl Vist {
         write_json(stories, &self.stories)?;
         write_json(images, &self.images)
     }
-}
-
-fn read_map<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_json::from_str(&read_text(path)?).map_err(|cause| Error::file(path, cause.to_string()))
 }

@@ -67,8 +67,8 @@ fn a_bad_benchmark_names_the_record_and_the_cause() {
         (one.replace("\"data_id\":\"1\"", "\"data_id\":\"one\""), "`data_id` is \"one\""),
         (one.replace("\"input\"", "\"question\""), "has no `input`"),
         (many_steps, "limit of 1000 steps"),
-        (format!("```json\n{one}"), "\"```json\"; remove any title"),
-        (deep, "recursion limit"),
+        (format!("{one}\nTotal: 1"), "record 2 (line 2): not valid JSON: \"Total: 1\""),
+        (deep, "limit of 128 levels"),
         (" \n".into(), "no instances"),
     ] {
         let message = read(text).unwrap_err();

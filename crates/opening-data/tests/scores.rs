@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use opening_data::{Benchmark, Criterion, Rubric, Scores, TaskId, read_scores, write_json};
+use opening_data::{Benchmark, Criterion, Rubric, Scores, TaskId, write_json};
 use serde_json::{Value, json};
 
 fn file(value: &Value) -> (tempfile::TempDir, PathBuf) {
@@ -32,7 +32,7 @@ fn marks_are_read_in_every_plain_shape() {
         "| Criterion | Score |\n|---|---|\n| Correctness | 8 | 2 slips |\n| Image-Text Coherency | 6.5 |",
     ] {
         let (marks, problems) = two_criteria().read_reply(reply);
-        let scores: Vec<f64> = marks.values().map(|mark| mark.score).collect();
+        let scores: Vec<f64> = marks.values().map(|mark| mark.value).collect();
         assert_eq!((scores, problems), (vec![8.0, 6.5], vec![]), "{reply}");
     }
 }
@@ -65,7 +65,7 @@ fn what_is_not_one_mark_on_the_scale_is_never_guessed() {
 
 #[test]
 fn a_file_gives_its_usable_marks_and_says_what_is_not() {
-    let whole: Value = opening_data::CRITERIA.iter().map(|&name| (name, json!(5))).collect();
+    let whole: Value = Rubric::opening().criteria.into_iter().map(|c| (c.name, json!(5))).collect();
     let mut flawed = whole.clone();
     (flawed["Completeness"], flawed["Overall"]) = (json!(55), json!(5));
     let (_folder, path) = file(&json!([
@@ -80,10 +80,9 @@ fn a_file_gives_its_usable_marks_and_says_what_is_not() {
     assert_eq!(read.unusable.len(), 2);
     let flaw = read.flaws[0].to_string();
     assert!(flaw.contains("record 2") && flaw.contains("55 is not") && flaw.contains("Overall"));
-    assert!(read_scores(&path).is_err());
 
     write_json(&path, &read.scores[..1]).unwrap();
-    assert_eq!(read_scores(&path).unwrap(), read.scores[..1]);
+    assert_eq!(Scores::read(&path, None).unwrap().scores, read.scores[..1]);
 }
 
 #[test]
@@ -91,8 +90,8 @@ fn another_rubrics_marks_are_taken_as_written() {
     let marks = json!({"Correctness": {"Score": 85}, "Wit": {"Score": -0.5}});
     let (_folder, path) =
         file(&json!({"data_id": "1", "model": "m", "score": marks, "rubric": "x"}));
-    let scores = read_scores(&path).unwrap();
-    assert_eq!(Vec::from_iter(scores[0].criteria.values().map(|m| m.score)), [85.0, -0.5]);
+    let scores = Scores::read(&path, None).unwrap().scores;
+    assert_eq!(Vec::from_iter(scores[0].criteria.values().map(|m| m.value)), [85.0, -0.5]);
 }
 
 #[test]

@@ -4,19 +4,19 @@ use crate::{Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
 /// How likely a cheap judge must find one side, leaning ties included, for its verdict to stand.
 /// The default is 0.8.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Confidence(f64);
+pub struct Threshold(f64);
 
 // `new` lets no NaN in.
-impl Eq for Confidence {}
+impl Eq for Threshold {}
 
-impl Confidence {
+impl Threshold {
     /// `None` unless `probability` is from 0.5 to 1.
     pub fn new(probability: f64) -> Option<Self> {
         (0.5..=1.0).contains(&probability).then_some(Self(probability))
     }
 }
 
-impl Default for Confidence {
+impl Default for Threshold {
     fn default() -> Self {
         Self(0.8)
     }
@@ -29,18 +29,19 @@ impl Default for Confidence {
 ///
 /// ```
 /// use opening_data::{Content, Winner};
-/// use opening_judge::{Cascade, Confidence, FakeJudge, Judge, Pair};
+/// use opening_judge::{Cascade, Threshold, FakeJudge, Judge, Pair};
 ///
 /// let (cheap, costly) = (FakeJudge::always(Winner::TieA), FakeJudge::always(Winner::B));
-/// let cascade = Cascade::new(cheap, costly, Confidence::default());
+/// let cascade = Cascade::new(cheap, costly, Threshold::default());
 /// let empty = Content::default();
 /// assert_eq!(cascade.judge_one(Pair::new(&empty, &empty, &empty))?.winner, Winner::B);
 /// # Ok::<(), opening_judge::JudgeError>(())
 /// ```
+#[derive(Debug)]
 pub struct Cascade {
     cheap: Member,
     costly: Member,
-    confidence: Confidence,
+    threshold: Threshold,
     note: String,
 }
 
@@ -49,16 +50,16 @@ impl Cascade {
     pub fn new(
         cheap: impl Judge + 'static,
         costly: impl Judge + 'static,
-        confidence: Confidence,
+        threshold: Threshold,
     ) -> Self {
         let note = format!("passed on to {}", costly.identity().name);
-        Self { cheap: Member::new(cheap), costly: Member::new(costly), confidence, note }
+        Self { cheap: Member::new(cheap), costly: Member::new(costly), threshold, note }
     }
 
     fn is_unsure(&self, result: &Result<Judgement, JudgeError>) -> bool {
         match result {
             Ok(Judgement { probabilities: Some(p), .. }) => {
-                (p.a + p.tie_a).max(p.b + p.tie_b) < self.confidence.0
+                (p.a + p.tie_a).max(p.b + p.tie_b) < self.threshold.0
             }
             Ok(judgement) => judgement.winner.is_tie(),
             // Not a passing fault, or luck would choose the judge.
@@ -75,7 +76,7 @@ impl Cascade {
 impl Judge for Cascade {
     fn identity(&self) -> Identity {
         let (cheap, costly) = (self.cheap.judge.identity(), self.costly.judge.identity());
-        Identity::new(format!("{}, then {} under {}", cheap.name, costly.name, self.confidence.0))
+        Identity::new(format!("{}, then {} under {}", cheap.name, costly.name, self.threshold.0))
             .including("cheap", &cheap)
             .including("costly", &costly)
     }

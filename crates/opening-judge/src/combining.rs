@@ -7,6 +7,7 @@ use opening_data::{Probabilities, Winner};
 use crate::{Capacity, ErrorKind, Judge, JudgeError, Judgement, Pair, Usage};
 
 /// A judge inside a combinator.
+#[derive(Debug)]
 pub(crate) struct Member {
     pub(crate) judge: Box<dyn Judge>,
     turn: Mutex<()>,
@@ -30,9 +31,8 @@ impl Member {
 
 /// The smallest batch, so that a kill loses little, and the most calls at once.
 pub(crate) fn joint_capacity<'a>(members: impl IntoIterator<Item = &'a Member>) -> Capacity {
-    let join = |x: Capacity, y: Capacity| Capacity {
-        batch: x.batch.min(y.batch),
-        concurrency: x.concurrency.max(y.concurrency),
+    let join = |x: Capacity, y: Capacity| {
+        Capacity::new(x.batch.min(y.batch), x.concurrency.max(y.concurrency))
     };
     members.into_iter().map(|member| member.judge.capacity()).reduce(join).unwrap_or_default()
 }

@@ -63,8 +63,13 @@ impl JudgeError {
         Self { kind, cause: cause.to_string(), reply: None, usage: Usage::default() }
     }
 
+    pub(crate) fn fatal(cause: impl ToString) -> Self {
+        Self::new(ErrorKind::Fatal, cause)
+    }
+
     /// Passes on a batch's results, or fails every item where there is not one result for each:
     /// nobody could tell which result is whose.
+    #[doc(hidden)]
     pub fn one_each<T>(results: Vec<Result<T, Self>>, items: usize) -> Vec<Result<T, Self>> {
         if results.len() == items {
             return results;

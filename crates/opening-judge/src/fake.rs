@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use opening_data::Winner;
 
-use crate::{Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
+use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 
 type Rule = dyn Fn(Pair<'_>) -> Result<Judgement, JudgeError> + Send + Sync;
 
@@ -53,7 +53,7 @@ impl FakeJudge {
         let script = Mutex::new(Vec::from_iter(script).into_iter());
         Self::from_fn(move |_| {
             let next = script.lock().ok().and_then(|mut script| script.next());
-            next.unwrap_or_else(|| Err(JudgeError::new(ErrorKind::Fatal, "the script has run out")))
+            next.unwrap_or_else(|| Err(JudgeError::fatal("the script has run out")))
         })
     }
 
@@ -72,6 +72,12 @@ impl FakeJudge {
     /// How many pairs it has been asked about.
     pub fn pairs_judged(&self) -> usize {
         self.judged.load(Ordering::Relaxed)
+    }
+}
+
+impl std::fmt::Debug for FakeJudge {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (self as &dyn Judge).fmt(f)
     }
 }
 

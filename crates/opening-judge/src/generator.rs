@@ -5,6 +5,7 @@ use crate::{Identity, JudgeError, Usage};
 
 /// One half of a [`Generator`]'s work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// Writing the steps.
     Writing,
@@ -25,11 +26,19 @@ pub struct Script {
 
 /// One step of a [`Script`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ScriptStep {
     /// What the reader reads.
     pub text: String,
     /// What the image after it is to show, if the step has one.
     pub image_prompt: Option<String>,
+}
+
+impl ScriptStep {
+    /// Some text, and what the image after it is to show.
+    pub fn new(text: impl Into<String>, image_prompt: Option<String>) -> Self {
+        Self { text: text.into(), image_prompt }
+    }
 }
 
 impl FromIterator<ScriptStep> for Script {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use futures_channel::oneshot;
 use opening_data::Content;
 
-use crate::{ErrorKind, Judge, JudgeError, Judgement, Pair};
+use crate::{Judge, JudgeError, Judgement, Pair};
 
 type Request = ([Content; 3], oneshot::Sender<Result<Judgement, JudgeError>>);
 
@@ -26,7 +26,7 @@ impl AsyncJudge {
             std::thread::Builder::new()
                 .name("opening-judge".into())
                 .spawn(move || serve(&shared.0, &shared.1))
-                .map_err(|cause| JudgeError::new(ErrorKind::Fatal, cause))?;
+                .map_err(JudgeError::fatal)?;
         }
         Ok(Self { requests })
     }
@@ -41,9 +41,7 @@ impl AsyncJudge {
         let (reply, result) = oneshot::channel();
         // A request that cannot be sent drops its `reply`, which the next line reports.
         _ = self.requests.send(([input, a, b], reply));
-        result
-            .await
-            .unwrap_or_else(|_| Err(JudgeError::new(ErrorKind::Fatal, "the judge panicked")))
+        result.await.unwrap_or_else(|_| Err(JudgeError::fatal("the judge panicked")))
     }
 }
 

@@ -37,6 +37,7 @@ impl<'a> Pair<'a> {
 
 /// How a judge likes to be called. It never changes a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Capacity {
     /// Items in one call. A run commits after each call, so a kill loses at most these.
     pub batch: usize,
@@ -44,9 +45,16 @@ pub struct Capacity {
     pub concurrency: usize,
 }
 
+impl Capacity {
+    /// So many items in one call, and so many calls at once.
+    pub fn new(batch: usize, concurrency: usize) -> Self {
+        Self { batch, concurrency }
+    }
+}
+
 impl Default for Capacity {
     fn default() -> Self {
-        Self { batch: 1, concurrency: 1 }
+        Self::new(1, 1)
     }
 }
 
@@ -88,6 +96,12 @@ pub trait Judge: Send + Sync {
     /// Judges a single pair.
     fn judge_one(&self, pair: Pair<'_>) -> Result<Judgement, JudgeError> {
         JudgeError::one_each(self.judge(&[pair]), 1).remove(0)
+    }
+}
+
+impl std::fmt::Debug for dyn Judge + '_ {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Judge").field(&self.identity().name).finish()
     }
 }
 

@@ -29,18 +29,18 @@ mod identity;
 mod judge;
 mod judgement;
 mod panel;
+mod parallel;
 mod prompt;
 mod random;
 pub mod reward;
 mod scorer;
-#[cfg(feature = "onnx")]
-mod signal_scorer;
+
 mod spec;
 mod usage;
 mod view;
 
 pub use both_orders::BothOrders;
-pub use cascade::{Cascade, Confidence};
+pub use cascade::{Cascade, Threshold};
 pub use error::{ErrorKind, JudgeError};
 pub use fake::FakeJudge;
 pub use generator::{Drawing, Generator, Script, ScriptStep, Stage};
@@ -49,16 +49,24 @@ pub use identity::Identity;
 pub use judge::{Capacity, Judge, Pair};
 pub use judgement::Judgement;
 pub use panel::Panel;
+pub use parallel::judge_all;
 pub use prompt::{Part, Prompt};
 pub use random::RandomJudge;
 pub use scorer::{Marks, Scorer, Submission};
-#[cfg(feature = "onnx")]
-pub use signal_scorer::SignalScorer;
+
 pub use spec::{JudgeOptions, JudgeSpec};
 pub use usage::Usage;
-pub use view::{ImagesOnly, TextOnly, View};
+pub use view::{ImagesOnly, Only, TextOnly};
 
 #[cfg(feature = "openai")]
 pub mod hosted;
 #[cfg(feature = "onnx")]
 pub mod local;
+
+/// For the other `opening` crates, which depend on this exact version. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "onnx")]
+    pub use crate::local::trained::{Features, Head, Pictured, dot};
+    pub use crate::parallel::map_on_threads;
+}

@@ -1,7 +1,7 @@
 use opening_data::{Explanation, Winner};
 
 use crate::combining::{Member, all_or_error, joint_capacity, leaning, points_for_a, pool};
-use crate::{Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
+use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 
 /// Asks several judges about every pair.
 ///
@@ -18,6 +18,7 @@ use crate::{Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
 /// assert_eq!(panel.judge_one(Pair::new(&empty, &empty, &empty))?.winner, Winner::A);
 /// # Ok::<(), opening_judge::JudgeError>(())
 /// ```
+#[derive(Debug)]
 pub struct Panel {
     members: Vec<Member>,
     names: Vec<String>,
@@ -30,7 +31,7 @@ impl Panel {
     ) -> Result<Self, JudgeError> {
         let members = Vec::from_iter(judges.into_iter().map(Member::new));
         if members.len() < 2 {
-            return Err(JudgeError::new(ErrorKind::Fatal, "a panel needs two judges or more"));
+            return Err(JudgeError::fatal("a panel needs two judges or more"));
         }
         Ok(Self { names: members.iter().map(|m| m.judge.identity().name).collect(), members })
     }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use opening_data::{Content, Digest, Hasher, Image, Winner, read_text};
+use opening_data::internal::read_settings;
+use opening_data::{Content, Digest, Hasher, Image, Winner};
 use serde::{Deserialize, Serialize};
 
-use crate::{ErrorKind, JudgeError, Pair};
+use crate::{JudgeError, Pair};
 
 const SYSTEM: &str = "Two answers to one question follow, and they may mix text with images. The \
     question starts at <INPUT>, answer A at <OUTPUT_A> and answer B at <OUTPUT_B>. Weigh the \
@@ -15,6 +16,7 @@ const REQUEST: &str = "\nReply with one of these labels and nothing else: \"A is
 
 /// A piece of a user turn.
 #[derive(Clone, Debug)]
+#[expect(clippy::exhaustive_enums, reason = "a judge must not pass over a new kind unawares")]
 pub enum Part<'a> {
     /// Text.
     Text(String),
@@ -65,11 +67,7 @@ impl Prompt {
 
     /// Reads `{"system": …, "request": …}` from a JSON file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, JudgeError> {
-        let path = path.as_ref();
-        serde_json::from_str(&read_text(path)?).map_err(|cause| {
-            let shape = r#"a prompt file is JSON, {"system": "…", "request": "…"}"#;
-            JudgeError::new(ErrorKind::BadInput, format!("{}: {shape}: {cause}", path.display()))
-        })
+        Ok(read_settings(path.as_ref(), r#"a prompt, {"system": "…", "request": "…"}"#)?)
     }
 
     /// The hash of the wording and of the layout's version, for a judge's identity.

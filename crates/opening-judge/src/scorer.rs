@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use opening_data::{Content, CriterionScore, Digest, Hasher};
+use opening_data::{Content, Digest, Hasher, Mark};
 use serde::{Deserialize, Serialize};
 
 use crate::{Capacity, Identity, JudgeError, Usage};
@@ -41,7 +41,7 @@ impl<'a> Submission<'a> {
 #[non_exhaustive]
 pub struct Marks {
     /// The marks by criterion.
-    pub criteria: BTreeMap<String, CriterionScore>,
+    pub criteria: BTreeMap<String, Mark>,
     /// What a reader should know.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -53,9 +53,7 @@ pub struct Marks {
 /// Marks with no justification.
 impl<S: Into<String>> FromIterator<(S, f64)> for Marks {
     fn from_iter<I: IntoIterator<Item = (S, f64)>>(marks: I) -> Self {
-        let mark = |(name, score): (S, f64)| {
-            (name.into(), CriterionScore { score, justification: String::new() })
-        };
+        let mark = |(name, value): (S, f64)| (name.into(), Mark::new(value, ""));
         Self { criteria: marks.into_iter().map(mark).collect(), ..Self::default() }
     }
 }

@@ -4,45 +4,86 @@ use opening_data::{Content, Step};
 
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 
-/// Shows a judge the answers without their images. The input stays whole.
-pub type TextOnly<J> = View<J, true>;
+/// The part of the answers that a judge is shown. The input stays whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Only {
+    /// `text`, as [`TextOnly`] shows.
+    Text,
+    /// `images`, as [`ImagesOnly`] shows.
+    Images,
+}
 
-/// Shows a judge the answers without their text. The input stays whole.
-pub type ImagesOnly<J> = View<J, false>;
+impl std::str::FromStr for Only {
+    type Err = JudgeError;
 
-/// What [`TextOnly`] and [`ImagesOnly`] are made of.
-#[derive(Clone, Debug)]
-pub struct View<J, const TEXT: bool>(J);
+    fn from_str(name: &str) -> Result<Self, JudgeError> {
+        let known = [Self::Text, Self::Images];
+        let found = known.into_iter().find(|only| only.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| JudgeError::fatal(format!("{name:?} is none of text, images")))
+    }
+}
 
-impl<J: Judge, const TEXT: bool> View<J, TEXT> {
-    /// Wraps a judge.
-    pub fn new(judge: J) -> Self {
-        Self(judge)
+impl Only {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Images => "images",
+        }
     }
 
-    fn visible(answer: &Content) -> Content {
-        let visible = |step: &Step| match TEXT {
-            true => Step { text: step.plain_text(), image: None },
-            false => Step { text: String::new(), image: step.image.clone() },
+    fn visible(self, answer: &Content) -> Content {
+        let visible = |step: &Step| match self {
+            Self::Text => Step::new(step.plain_text(), None),
+            Self::Images => Step::new("", step.image.clone()),
         };
         let steps = answer.steps.iter().map(visible);
         steps.filter(|step| !step.text.is_empty() || step.image.is_some()).collect()
     }
+
+    fn judge(self, judge: &dyn Judge, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>> {
+        let answers = pairs.iter().map(|pair| [pair.a, pair.b].map(|answer| self.visible(answer)));
+        let answers = Vec::from_iter(answers);
+        let pairs = pairs.iter().zip(&answers).map(|(pair, [a, b])| Pair::new(pair.input, a, b));
+        judge.judge(&Vec::from_iter(pairs))
+    }
 }
 
-impl<J: Judge, const TEXT: bool> Judge for View<J, TEXT> {
-    fn identity(&self) -> Identity {
-        self.0.identity().wrapped(if TEXT { "text only" } else { "images only" })
-    }
+macro_rules! view {
+    ($(#[$doc:meta])* $name:ident, $only:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug)]
+        pub struct $name<J>(J);
 
-    fn judge(&self, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>> {
-        let answers: Vec<_> =
-            pairs.iter().map(|pair| [pair.a, pair.b].map(Self::visible)).collect();
-        let pairs = pairs.iter().zip(&answers).map(|(pair, [a, b])| Pair::new(pair.input, a, b));
-        self.0.judge(&pairs.collect::<Vec<_>>())
-    }
+        impl<J: Judge> $name<J> {
+            /// Wraps a judge.
+            pub fn new(judge: J) -> Self {
+                Self(judge)
+            }
+        }
 
-    fn capacity(&self) -> Capacity {
-        self.0.capacity()
-    }
+        impl<J: Judge> Judge for $name<J> {
+            fn identity(&self) -> Identity {
+                self.0.identity().wrapped(&format!("{} only", $only.name()))
+            }
+
+            fn judge(&self, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>> {
+                $only.judge(&self.0, pairs)
+            }
+
+            fn capacity(&self) -> Capacity {
+                self.0.capacity()
+            }
+        }
+    };
+}
+
+view! {
+    /// Shows a judge the answers without their images. The input stays whole.
+    TextOnly, Only::Text
+}
+
+view! {
+    /// Shows a judge the answers without their text. The input stays whole.
+    ImagesOnly, Only::Images
 }

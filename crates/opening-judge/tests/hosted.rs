@@ -9,7 +9,7 @@ use opening_judge::hosted::{
     Endpoint, HostedGenerator, HostedJudge, HostedModel, HostedOptions, HostedScorer,
 };
 use opening_judge::{
-    Cascade, Confidence, ErrorKind, FakeJudge, Generator, Judge, JudgeError, JudgeOptions,
+    Cascade, ErrorKind, FakeJudge, Generator, Judge, JudgeError, JudgeOptions, Threshold,
 };
 use opening_judge::{JudgeSpec, Judgement, Pair, Panel, Part, Prompt, Scorer, Submission};
 use opening_openai::mock::{Mock, Response};
@@ -171,7 +171,7 @@ fn interleaved_eval_gives_zero_for_what_is_absent_and_skips_text_in_editing() {
     let scorer = HostedScorer::new(server.plain(), Rubric::interleaved_eval()).unwrap();
     let marks = |answer: Content, task| {
         let marks = scorer.score_one(Submission::new(&Content::text("?"), &answer).in_task(task));
-        Vec::from_iter(marks.unwrap().criteria.into_values().map(|mark| mark.score))
+        Vec::from_iter(marks.unwrap().criteria.into_values().map(|mark| mark.value))
     };
     // Helpfulness, Image Coherence, Perceptual Quality, Text Quality, Text-Image Coherence.
     assert_eq!((marks(Content::default(), "story"), server.0.requests()), (vec![0.0; 5], 0));
@@ -234,7 +234,7 @@ fn a_cascade_passes_on_only_what_the_cheap_judge_doubts() {
         (failing(ErrorKind::Transient), 0),
     ] {
         let costly = Arc::new(FakeJudge::always(Winner::TieB));
-        let result = on_texts(&Cascade::new(cheap, Arc::clone(&costly), Confidence::default()));
+        let result = on_texts(&Cascade::new(cheap, Arc::clone(&costly), Threshold::default()));
         assert_eq!(costly.pairs_judged(), passed_on);
         assert_eq!(result.is_ok_and(|j| j.winner == Winner::TieB), passed_on == 1);
     }

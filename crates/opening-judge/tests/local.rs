@@ -69,7 +69,7 @@ mod builtin {
         let pairs = [Pair::new(&input, &broken, &cat), Pair::new(&input, &cat, &rocket)];
         let batch = JUDGE.judge(&pairs);
         assert_eq!(batch[0].as_ref().unwrap_err().kind, ErrorKind::BadInput);
-        JUDGE.encoders().forget();
+        JUDGE.forget();
         assert_eq!(batch[1], JUDGE.judge_one(pairs[1]));
     }
 }

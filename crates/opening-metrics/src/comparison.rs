@@ -1,10 +1,9 @@
 //! Paired tests between every two models.
 
-use std::collections::BTreeMap;
-
-use opening_data::{Verdict, instance_key, model_key};
+use opening_data::Verdict;
 use serde::Serialize;
 
+use crate::answer_means::AnswerMeans;
 use crate::names::Names;
 use crate::uncertainty::adjust;
 use crate::wins::Wins;
@@ -47,7 +46,7 @@ pub fn compare_win_rates(
         first: names.names[x].into(),
         second: names.names[y].into(),
         instances: wins.instances[x].min(wins.instances[y]),
-        difference: rates[x][rule as usize].minus(&rates[y][rule as usize]).test(),
+        difference: rates[x][rule as usize].minus(&rates[y][rule as usize]).test().of_rates(),
     };
     corrected(pairs(&wins.order(rule)).map(compare).collect())
 }
@@ -66,8 +65,8 @@ pub fn compare_scores<'a>(
     scores: impl IntoIterator<Item = (&'a str, &'a str, f64)>,
     bootstrap: &Bootstrap,
 ) -> Vec<Comparison> {
-    let models = ModelScores::all(scores);
-    let compare = |(x, y): (&ModelScores<'a>, &ModelScores<'a>)| {
+    let models = AnswerMeans::all(scores);
+    let compare = |(x, y): (&AnswerMeans<'a>, &AnswerMeans<'a>)| {
         let mut gaps: Vec<(&str, f64)> = x.shared(y).map(|(id, x, y)| (id, x - y)).collect();
         let behind = gaps.iter().map(|gap| gap.1).sum::<f64>() < 0.0;
         let (first, second) = if behind { (y, x) } else { (x, y) };
@@ -80,38 +79,4 @@ pub fn compare_scores<'a>(
         }
     };
     corrected(pairs(&Vec::from_iter(models.values())).map(compare).collect())
-}
-
-/// One model's mean score on each instance.
-pub(crate) struct ModelScores<'a> {
-    name: &'a str,
-    sums: BTreeMap<&'a str, (f64, f64)>,
-}
-
-impl<'a> ModelScores<'a> {
-    /// By model key, from `(model, instance, score)`.
-    pub(crate) fn all(
-        scores: impl IntoIterator<Item = (&'a str, &'a str, f64)>,
-    ) -> BTreeMap<String, Self> {
-        let mut models = BTreeMap::new();
-        for (name, instance, score) in scores {
-            let model = models.entry(model_key(name));
-            let model = model.or_insert(Self { name, sums: BTreeMap::new() });
-            let (sum, count) = model.sums.entry(instance_key(instance)).or_default();
-            (*sum, *count) = (*sum + score, *count + 1.0);
-        }
-        models
-    }
-
-    pub(crate) fn answers(&self) -> usize {
-        self.sums.len()
-    }
-
-    /// Each instance that both have, with this one's score and the other's.
-    pub(crate) fn shared(&self, other: &Self) -> impl Iterator<Item = (&'a str, f64, f64)> {
-        self.sums.iter().filter_map(|(&instance, (sum, count))| {
-            let (other_sum, other_count) = other.sums.get(instance)?;
-            Some((instance, sum / count, other_sum / other_count))
-        })
-    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::comparison::ModelScores;
+use crate::answer_means::AnswerMeans;
 use crate::uncertainty::ratio;
 
 /// Three correlations. Each is `None` under two items, or where one side is constant.
@@ -60,13 +60,13 @@ pub fn correlate_scores<'a>(
     first: impl IntoIterator<Item = (&'a str, &'a str, f64)>,
     second: impl IntoIterator<Item = (&'a str, &'a str, f64)>,
 ) -> Correlation {
-    let sets = [ModelScores::all(first), ModelScores::all(second)];
-    let shared = |(key, ours): (&String, &'_ ModelScores<'a>)| -> Vec<(f64, f64)> {
+    let sets = [AnswerMeans::all(first), AnswerMeans::all(second)];
+    let shared = |(key, ours): (&String, &'_ AnswerMeans<'a>)| -> Vec<(f64, f64)> {
         let theirs = sets[1].get(key);
         theirs.iter().flat_map(|theirs| ours.shared(theirs)).map(|(_, x, y)| (x, y)).collect()
     };
     let found = correlation(sets[0].iter().flat_map(shared));
-    let given: usize = sets.iter().flat_map(BTreeMap::values).map(ModelScores::answers).sum();
+    let given: usize = sets.iter().flat_map(BTreeMap::values).map(AnswerMeans::answers).sum();
     Correlation { unmatched: given - 2 * found.items - found.unmatched, ..found }
 }
 

@@ -5,15 +5,15 @@ pub enum Error {
     /// A name matches no model.
     #[error(transparent)]
     Data(#[from] opening_data::Error),
-    /// Scores are on different rubrics.
-    #[error(transparent)]
-    Rubrics(#[from] crate::scores::MixedRubrics),
+    /// Scores are on these different rubrics, so their mean would mean nothing.
+    #[error("the scores are on different rubrics ({}); summarise each alone", .0.join(", "))]
+    MixedRubrics(Vec<String>),
     /// A name matches none of these criteria.
     #[error("no criterion is called {0:?}; there are {known}", known = .1.join(", "))]
     UnknownCriterion(String, Vec<String>),
     /// A confidence level is out of range.
     #[error("the confidence level must be a fraction from 0.5 to 0.999, not {0}")]
-    Level(f64),
+    Confidence(f64),
     /// Length or image count is to be controlled for, and no battle has both its answers.
     #[error("no battle has both its answers, so their length and images cannot be controlled for")]
     NoAnswerSizes,

@@ -86,13 +86,8 @@ impl Standing {
     }
 }
 
-/// Ranks the models of some verdicts, with intervals from the default [`Bootstrap`].
-pub fn leaderboard(verdicts: &[Verdict]) -> Leaderboard {
-    leaderboard_with(verdicts, &Bootstrap::default())
-}
-
 /// Ranks the models of some verdicts.
-pub fn leaderboard_with(verdicts: &[Verdict], bootstrap: &Bootstrap) -> Leaderboard {
+pub fn leaderboard(verdicts: &[Verdict], bootstrap: &Bootstrap) -> Leaderboard {
     rank(verdicts.iter(), &Names::of(verdicts), bootstrap)
 }
 

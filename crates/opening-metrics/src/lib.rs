@@ -2,7 +2,7 @@
 //!
 //! | Question | Function |
 //! |---|---|
-//! | Which model is best? | [`leaderboard()`], [`ratings()`], [`by_topic`], [`head_to_head`] |
+//! | Which model is best? | [`leaderboard()`], [`ratings()`], [`by_topic`], [`head_to_head()`] |
 //! | Is the gap real? | [`compare_win_rates`], [`compare_scores`], [`settling()`] |
 //! | Can the judge be trusted? | [`agreement()`], [`audit()`], [`correlation()`] |
 //! | Do the raters agree? | [`rater_agreement`], [`majority`] |
@@ -12,19 +12,21 @@
 //!
 //! ```
 //! use opening_data::{Battle, Verdict, Winner};
-//! use opening_metrics::leaderboard;
+//! use opening_metrics::{Bootstrap, leaderboard};
 //!
 //! let verdicts = [
 //!     Verdict::new(Battle::new("0101001", "anole", "Emu2"), Winner::A),
 //!     Verdict::new(Battle::new("0101002", "Emu2", "anole"), Winner::TieB),
 //! ];
-//! let best = &leaderboard(&verdicts).models[0];
+//! let best = &leaderboard(&verdicts, &Bootstrap::default()).models[0];
 //! assert_eq!(best.name, "anole");
 //! assert_eq!(best.win_rate.force_divided, Some(1.0));
 //! assert_eq!(best.win_rate.ties_half, Some(0.75));
 //! ```
 
 mod agreement;
+mod agreement_rule;
+mod answer_means;
 mod audit;
 mod ballot;
 mod breakdown;
@@ -33,12 +35,14 @@ mod confusion;
 mod correction;
 mod correlation;
 mod error;
+mod head_to_head;
 mod leaderboard;
 mod matching;
 mod names;
+mod rate;
 mod raters;
 mod ratings;
-mod score_set;
+
 pub mod scores;
 mod settling;
 mod tally;
@@ -46,22 +50,24 @@ mod uncertainty;
 mod warning;
 mod wins;
 
-pub use agreement::{Agreement, AgreementRule, Agreements, PerAgreementRule, Rate};
-pub use agreement::{agreement, agreement_with};
+pub use agreement::{Agreement, Agreements, agreement};
+pub use agreement_rule::{AgreementRule, PerAgreementRule};
 pub use audit::{Audit, AuditOptions, JudgeAudit, JudgeComparison, TopicAgreement, audit};
 pub use audit::{Bias, Calibration, CalibrationBin, ModelBias};
 pub use ballot::majority;
-pub use breakdown::{Breakdown, Group, Matchup, by_task, by_topic, head_to_head};
+pub use breakdown::{Breakdown, GroupLeaderboard, by_task, by_topic};
 pub use comparison::{Comparison, compare_scores, compare_win_rates};
 pub use correction::{Corrected, CorrectedStanding, corrected_win_rates};
 pub use correlation::{Correlation, correlate_models, correlate_scores, correlation};
 pub use error::Error;
-pub use leaderboard::{Leaderboard, Standing, leaderboard, leaderboard_with};
+pub use head_to_head::{Matchup, head_to_head};
+pub use leaderboard::{Leaderboard, Standing, leaderboard};
 pub use matching::Unmatched;
-pub use raters::{Coefficients, Rater, RaterAgreement, RaterPair, rater_agreement};
+pub use rate::Rate;
+pub use raters::{Coefficients, RaterAgreement, RaterPair, RaterStanding, rater_agreement};
 pub use ratings::{Control, Effect, POINTS_PER_LOG_ODDS, RatedModel, Rating, RatingOptions};
 pub use ratings::{Ratings, ratings};
-pub use score_set::ScoreSet;
+
 pub use settling::{Settling, settling};
 pub use tally::{PerTieRule, Tally, TieRule, WinRates};
 pub use uncertainty::{Bootstrap, Difference, Estimate, Interval, RankRange, holm, mcnemar};

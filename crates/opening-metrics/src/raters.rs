@@ -38,7 +38,7 @@ pub struct RaterAgreement {
     /// Their intervals.
     pub interval: Coefficients<Option<Interval>>,
     /// Each named rater against the rest, in name order.
-    pub raters: Vec<Rater>,
+    pub raters: Vec<RaterStanding>,
     /// The pairs of raters behind [`Coefficients::cohen_kappa`].
     pub pairs: Vec<RaterPair>,
     /// Reasons to doubt the figures.
@@ -68,7 +68,7 @@ impl<T> From<[T; 4]> for Coefficients<T> {
 /// One rater against the majority of the others on each battle.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Rater {
+pub struct RaterStanding {
     /// The rater's id.
     pub name: String,
     /// The battles that the rater voted on.
@@ -198,7 +198,7 @@ fn coefficients(totals: &[f64], rule: AgreementRule) -> [Option<f64>; 4] {
     [agreement, ratio(weighted, shared), fleiss, alpha.map(|disagreed| 1.0 - disagreed)]
 }
 
-fn each_against_the_rest(battles: &[Voted<'_>], bootstrap: &Bootstrap) -> Vec<Rater> {
+fn each_against_the_rest(battles: &[Voted<'_>], bootstrap: &Bootstrap) -> Vec<RaterStanding> {
     let mut raters: BTreeMap<&str, (usize, Vec<_>)> = BTreeMap::new();
     for (instance, votes) in battles {
         let all = Count::of(votes.iter().map(|vote| vote.1));
@@ -214,7 +214,7 @@ fn each_against_the_rest(battles: &[Voted<'_>], bootstrap: &Bootstrap) -> Vec<Ra
     let rater = |(name, (votes, compared)): (&str, _)| {
         let confusion = Confusion::of(compared);
         let (agreement, kappa) = (confusion.agreement(bootstrap), confusion.kappa(bootstrap));
-        Rater { name: name.into(), votes, agreement, kappa }
+        RaterStanding { name: name.into(), votes, agreement, kappa }
     };
     raters.into_iter().map(rater).collect()
 }

@@ -64,7 +64,7 @@ pub fn settling(verdicts: &[Verdict], bootstrap: &Bootstrap) -> Vec<Settling> {
             instances,
             battles: (battles as f64 * instances as f64 / all as f64).round() as usize,
             kendall: defined.then(|| kendalls.iter().mean()),
-            kendall_range: defined.then(|| Interval::central(kendalls, bootstrap.level())),
+            kendall_range: defined.then(|| Interval::central(kendalls, bootstrap.confidence())),
             places_moved: moved / bootstrap.rounds() as f64,
             same_leader: same_leader / bootstrap.rounds() as f64,
         }

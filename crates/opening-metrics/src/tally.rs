@@ -6,6 +6,7 @@ use crate::uncertainty::ratio;
 /// What a tie counts for in a win rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::exhaustive_enums, reason = "these are the paper's four")]
 pub enum TieRule {
     /// A tie is a win for the side that it leans to. A plain tie is half a win.
     ForceDivided,

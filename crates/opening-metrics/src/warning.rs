@@ -29,6 +29,10 @@ pub enum Warning {
     MatchedByModels(usize),
     /// No battle has two raters.
     NoSecondRater,
+    /// The models were scored on different instances, and all share only this many.
+    UnevenInstances(usize),
+    /// The means pool the marks of this many judges.
+    PooledJudges(usize),
 }
 
 impl Warning {
@@ -88,6 +92,12 @@ impl fmt::Display for Warning {
                 "{votes} votes name no instance, so all those on the same two models count as one \
                  battle"
             ),
+            Self::UnevenInstances(common) => {
+                write!(f, "the models were scored on different instances; all share {common}")
+            }
+            Self::PooledJudges(judges) => {
+                write!(f, "these means pool the marks of {judges} judges")
+            }
             Self::NoSecondRater => {
                 f.write_str("no battle has votes of two raters, so their agreement is undefined")
             }

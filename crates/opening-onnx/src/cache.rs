@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 
 use etcetera::BaseStrategy;
 
-use crate::{Error, Options, Result};
+use crate::{Error, ModelOptions, Result};
 
 /// A variable of the environment, where set but empty counts as unset.
 pub(crate) fn variable(name: &str) -> Option<String> {
@@ -20,7 +20,7 @@ pub(crate) fn user_cache() -> Result<PathBuf> {
     Ok(folders?.cache_dir())
 }
 
-pub(crate) fn root(options: &Options) -> Result<PathBuf> {
+pub(crate) fn root(options: &ModelOptions) -> Result<PathBuf> {
     let chosen = options.cache.clone().or_else(|| variable("OPENING_CACHE").map(Into::into));
     chosen.map_or_else(|| Ok(user_cache()?.join("opening")), Ok)
 }
@@ -60,7 +60,7 @@ pub(crate) fn write_synced(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// The hash of a file's content. A large file's is remembered by its path, size and time.
-pub(crate) fn file_digest(path: &Path, options: &Options) -> Result<String> {
+pub(crate) fn file_digest(path: &Path, options: &ModelOptions) -> Result<String> {
     let hash = || -> Result<String> {
         let mut hasher = blake3::Hasher::new();
         File::open(path)

@@ -36,6 +36,9 @@ pub enum Error {
         "cannot load ONNX Runtime: {0}; set ORT_DYLIB_PATH to a library of version 1.24 or later"
     )]
     Runtime(String),
+    /// A name is that of no precision or device.
+    #[error("{0}")]
+    Setting(String),
     /// The device cannot be used as asked.
     #[error("{0}")]
     Device(String),

@@ -4,9 +4,9 @@
 //! downloaded and its graphs are built; after that everything works offline.
 //!
 //! ```
-//! use opening_onnx::{Options, SentenceEncoder};
+//! use opening_onnx::{ModelOptions, SentenceEncoder};
 //!
-//! let encoder = SentenceEncoder::load("sentence-transformers/all-MiniLM-L6-v2", &Options::default())?;
+//! let encoder = SentenceEncoder::load("sentence-transformers/all-MiniLM-L6-v2", &ModelOptions::default())?;
 //! let cat = encoder.embed("A cat sleeps on the sofa.")?;
 //! let kitten = encoder.embed("The kitten naps on a couch.")?;
 //! let tax = encoder.embed("Income tax is due in April.")?;
@@ -16,6 +16,7 @@
 
 mod cache;
 mod checkpoint;
+mod diagnosis;
 mod embedding;
 mod error;
 mod fetch;
@@ -23,14 +24,18 @@ mod graph;
 mod models;
 mod options;
 mod pixels;
+mod provenance;
 mod runtime;
 mod session;
 mod tokenizer;
 mod vlm;
 
+pub use diagnosis::{Diagnosis, Finding, Status, diagnose};
 pub use embedding::Embedding;
 pub use error::{Error, Result};
+pub use image::RgbImage;
 pub use models::bert::SentenceEncoder;
 pub use models::siglip::Siglip;
-pub use options::{Device, Options, Precision, Progress};
-pub use vlm::{Chat, EncodedImage, ImageSize, Piece, PixelBudget, PreparedImage, Tokens, Vlm};
+pub use options::{Device, LoadProgress, ModelOptions, Precision};
+pub use provenance::Provenance;
+pub use vlm::{Chat, EncodedImage, ImageSize, Part, PixelBudget, PreparedImage, Tokens, Vlm};

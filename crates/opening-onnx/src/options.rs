@@ -21,13 +21,13 @@ pub enum Precision {
 }
 
 impl FromStr for Precision {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self> {
         [Self::F32, Self::F16, Self::Int8, Self::Int4]
             .into_iter()
             .find(|known| known.to_string().eq_ignore_ascii_case(name))
-            .ok_or_else(|| format!("{name:?} is none of f32, f16, int8, int4"))
+            .ok_or_else(|| Error::Setting(format!("{name:?} is none of f32, f16, int8, int4")))
     }
 }
 
@@ -54,22 +54,22 @@ pub enum Device {
 }
 
 impl FromStr for Device {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self> {
         let device = match name.to_lowercase().as_str() {
             "cpu" => Some(Self::Cpu),
             "cuda" => Some(Self::Cuda(0)),
             other => other.strip_prefix("cuda:").and_then(|n| n.parse().ok()).map(Self::Cuda),
         };
-        device.ok_or_else(|| format!("{name:?} is none of cpu, cuda, cuda:N"))
+        device.ok_or_else(|| Error::Setting(format!("{name:?} is none of cpu, cuda, cuda:N")))
     }
 }
 
 /// How far a download or a conversion has come.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Progress<'a> {
+pub struct LoadProgress<'a> {
     /// What is being done, such as `downloading model.safetensors (MB)`.
     pub activity: &'a str,
     /// The units done.
@@ -78,12 +78,12 @@ pub struct Progress<'a> {
     pub total: u64,
 }
 
-type Listener = dyn Fn(Progress<'_>) + Send + Sync;
+type Listener = dyn Fn(LoadProgress<'_>) + Send + Sync;
 
 /// How to load a model.
 #[derive(Clone, Default)]
 #[non_exhaustive]
-pub struct Options {
+pub struct ModelOptions {
     /// By default f16 on a GPU; on a CPU, f32 up to a billion parameters and int8 beyond.
     pub precision: Option<Precision>,
     /// The device.
@@ -96,16 +96,20 @@ pub struct Options {
     progress: Option<Arc<Listener>>,
 }
 
-impl Options {
+impl ModelOptions {
     /// Has `callback` told about downloads and conversions.
-    pub fn on_progress(&mut self, callback: impl Fn(Progress<'_>) + Send + Sync + 'static) {
+    pub fn on_progress(&mut self, callback: impl Fn(LoadProgress<'_>) + Send + Sync + 'static) {
         self.progress = Some(Arc::new(callback));
     }
 
     pub(crate) fn report(&self, activity: &str, done: u64, total: u64) {
         if let Some(callback) = &self.progress {
-            callback(Progress { activity, done, total });
+            callback(LoadProgress { activity, done, total });
         }
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
     }
 
     pub(crate) fn precision_for(&self, parameters: usize) -> Result<Precision> {
@@ -121,9 +125,9 @@ impl Options {
     }
 }
 
-impl fmt::Debug for Options {
+impl fmt::Debug for ModelOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Options").field("precision", &self.precision))
+        (f.debug_struct("ModelOptions").field("precision", &self.precision))
             .field("device", &self.device)
             .field("threads", &self.threads)
             .field("cache", &self.cache)

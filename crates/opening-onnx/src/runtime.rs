@@ -5,16 +5,21 @@ use std::sync::{Mutex, PoisonError};
 
 use ort::environment::Environment;
 
-use crate::{Error, Options, Result, cache, fetch};
+use crate::{Error, ModelOptions, Result, cache, fetch};
 
 static ENVIRONMENT: Mutex<Option<Environment>> = Mutex::new(None);
 
-pub(crate) fn environment(options: &Options) -> Result<Environment> {
+/// The library that the user has named in place of ours.
+pub(crate) fn chosen() -> Option<PathBuf> {
+    cache::variable("ORT_DYLIB_PATH").map(PathBuf::from)
+}
+
+pub(crate) fn environment(options: &ModelOptions) -> Result<Environment> {
     let mut slot = ENVIRONMENT.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(environment) = &*slot {
         return Ok(environment.clone());
     }
-    let library = match cache::variable("ORT_DYLIB_PATH").map(PathBuf::from) {
+    let library = match chosen() {
         // A bare name is left to the system's search path.
         Some(path) if path.components().count() == 1 && !path.exists() => path,
         Some(path) => path.canonicalize().map_err(|cause| {

@@ -9,7 +9,7 @@ use ort::value::{DynValue, PrimitiveTensorElementType, Tensor, TensorRef};
 
 use crate::checkpoint::Checkpoint;
 use crate::graph::{self, Graph};
-use crate::{Device, Error, Options, Precision, Result, cache, runtime};
+use crate::{Device, Error, ModelOptions, Precision, Provenance, Result, cache, runtime};
 
 pub(crate) struct Session(Mutex<ort::session::Session>);
 
@@ -17,12 +17,16 @@ pub(crate) struct Session(Mutex<ort::session::Session>);
 pub(crate) struct Loader<'a> {
     pub(crate) checkpoint: Checkpoint,
     pub(crate) precision: Precision,
-    pub(crate) options: &'a Options,
+    pub(crate) options: &'a ModelOptions,
 }
 
 impl<'a> Loader<'a> {
     /// Fails on the runtime and the device first, since a checkpoint may take an hour to fetch.
-    pub(crate) fn new(source: &str, model_types: &[&str], options: &'a Options) -> Result<Self> {
+    pub(crate) fn new(
+        source: &str,
+        model_types: &[&str],
+        options: &'a ModelOptions,
+    ) -> Result<Self> {
         options.precision_for(0)?;
         builder(options)?;
         let checkpoint = Checkpoint::open(source, model_types, options)?;
@@ -30,10 +34,8 @@ impl<'a> Loader<'a> {
         Ok(Self { checkpoint, precision, options })
     }
 
-    /// A hash of all that can change the model's results: its files, the graph and the precision.
-    pub(crate) fn fingerprint(&self) -> String {
-        let parts = format!("{} {} {}", self.checkpoint.digest(), graph::VERSION, self.precision);
-        blake3::hash(parts.as_bytes()).to_hex()[..32].into()
+    pub(crate) fn provenance(&self) -> Provenance {
+        Provenance::of(&self.checkpoint, self.precision)
     }
 
     /// Loads the graph called `name`, after `build` has built it if it is not cached.
@@ -42,7 +44,7 @@ impl<'a> Loader<'a> {
         name: &str,
         build: impl FnOnce(&mut Graph<'_>) -> Result<()>,
     ) -> Result<Session> {
-        let folder = format!("{name}-{}-{}", self.precision, self.fingerprint());
+        let folder = format!("{name}-{}-{}", self.precision, self.provenance().fingerprint);
         let folder = cache::root(self.options)?.join("graphs").join(folder);
         let folder = cache::once(folder, |scratch| {
             let mut graph = Graph::new(scratch, name, self)?;
@@ -55,11 +57,10 @@ impl<'a> Loader<'a> {
     }
 }
 
-fn builder(options: &Options) -> Result<SessionBuilder> {
-    let cores = || std::thread::available_parallelism().ok();
+pub(crate) fn builder(options: &ModelOptions) -> Result<SessionBuilder> {
     let builder = SessionBuilder::new(&runtime::environment(options)?)
         .map_err(Error::inference)?
-        .with_intra_threads(options.threads.or_else(cores).map_or(1, usize::from))
+        .with_intra_threads(options.thread_count())
         .map_err(Error::inference)?
         // The pattern assumes that shapes repeat, and they do not.
         .with_memory_pattern(false)

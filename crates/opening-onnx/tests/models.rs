@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use opening_onnx::{Chat, Embedding, Options, Piece, Precision, SentenceEncoder, Siglip, Vlm};
+use opening_onnx::{Chat, Embedding, ModelOptions, Part, Precision, SentenceEncoder, Siglip, Vlm};
 
 const SIGLIP: &str = "google/siglip-base-patch16-224";
 const SENTENCES: &str = "sentence-transformers/all-MiniLM-L6-v2";
@@ -13,8 +13,8 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(name)
 }
 
-fn options(precision: Precision, threads: usize) -> Options {
-    let mut options = Options::default();
+fn options(precision: Precision, threads: usize) -> ModelOptions {
+    let mut options = ModelOptions::default();
     options.precision = Some(precision);
     options.threads = threads.try_into().ok();
     options
@@ -72,7 +72,8 @@ fn load_changed(name: &str, damage: impl FnOnce(&Path)) -> Result<Vlm, String> {
     }
     let checkpoint = folder.path().join(name);
     damage(&checkpoint);
-    Vlm::load(checkpoint.to_str().unwrap(), &Options::default()).map_err(|error| error.to_string())
+    Vlm::load(checkpoint.to_str().unwrap(), &ModelOptions::default())
+        .map_err(|error| error.to_string())
 }
 
 fn edit(path: PathBuf, from: &str, to: &str) {
@@ -114,7 +115,8 @@ fn a_damaged_or_unsupported_checkpoint_names_its_cause() {
 
 #[test]
 fn the_fingerprint_follows_content_and_not_place() {
-    let fingerprint = |model: Result<Vlm, String>| model.unwrap().fingerprint().to_owned();
+    let fingerprint =
+        |model: Result<Vlm, String>| model.unwrap().provenance().fingerprint.to_owned();
     let moved = fingerprint(load_changed("tiny-qwen2-vl", |_| {}));
     assert_eq!(fingerprint(load_changed("tiny-qwen2-vl", |_| {})), moved);
     assert_ne!(fingerprint(load_changed("tiny-qwen2-vl-lora", |_| {})), moved);
@@ -123,9 +125,8 @@ fn the_fingerprint_follows_content_and_not_place() {
 #[test]
 fn a_config_saved_by_transformers_5_gives_the_same_logits() {
     let logits = |folder: &Path| {
-        let model = Vlm::load(folder.to_str().unwrap(), &Options::default()).unwrap();
-        let tokens =
-            model.tokenize(&Chat { system: "", user: vec![Piece::Text("A cat?")] }).unwrap();
+        let model = Vlm::load(folder.to_str().unwrap(), &ModelOptions::default()).unwrap();
+        let tokens = model.tokenize(&Chat::new("", vec![Part::Text("A cat?")])).unwrap();
         model.logits(&tokens, &[]).unwrap()
     };
     let compare = |folder: &Path| {

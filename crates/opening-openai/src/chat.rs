@@ -11,22 +11,31 @@ const TOP_LOGPROBS: u8 = 5;
 
 /// A piece of the user's turn.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Part {
     /// Text.
     Text(String),
     /// An image, in its place.
-    Image(Picture),
+    Image(ImageFile),
 }
 
 /// An encoded image.
 #[derive(Clone, Debug)]
-pub struct Picture {
+#[non_exhaustive]
+pub struct ImageFile {
     /// `image/png` or `image/jpeg`, the two that every server reads.
     pub media_type: &'static str,
     /// The file's bytes.
     pub bytes: Vec<u8>,
     /// Its width and height, for the estimate of its tokens.
     pub size: (u32, u32),
+}
+
+impl ImageFile {
+    /// A file of this media type, width and height.
+    pub fn new(media_type: &'static str, bytes: Vec<u8>, size: (u32, u32)) -> Self {
+        Self { media_type, bytes, size }
+    }
 }
 
 /// How a model is to write.
@@ -40,12 +49,17 @@ pub struct Sampling {
     /// `low` or `high`: how closely OpenAI's models look at images.
     pub image_detail: Option<String>,
     /// More fields for the request's body, such as `reasoning_effort`.
-    pub extra: Map<String, Value>,
+    pub extra_body: Map<String, Value>,
 }
 
 impl Default for Sampling {
     fn default() -> Self {
-        Self { max_tokens: 4096, temperature: Some(0.0), image_detail: None, extra: Map::new() }
+        Self {
+            max_tokens: 4096,
+            temperature: Some(0.0),
+            image_detail: None,
+            extra_body: Map::new(),
+        }
     }
 }
 
@@ -81,6 +95,7 @@ pub struct ChatReply {
 
 /// One token of a reply.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Token {
     /// Its text.
     pub text: String,
@@ -96,13 +111,13 @@ impl ChatRequest {
     }
 
     fn content(&self, part: &Part) -> Option<Value> {
-        let picture = match part {
+        let image = match part {
             Part::Text(text) if text.is_empty() => return None,
             Part::Text(text) => return Some(json!({"type": "text", "text": as_plain_text(text)})),
-            Part::Image(picture) => picture,
+            Part::Image(image) => image,
         };
-        let mut url = format!("data:{};base64,", picture.media_type);
-        BASE64_STANDARD.encode_string(&picture.bytes, &mut url);
+        let mut url = format!("data:{};base64,", image.media_type);
+        BASE64_STANDARD.encode_string(&image.bytes, &mut url);
         let mut content = json!({"type": "image_url"});
         content["image_url"]["url"] = url.into();
         if let Some(detail) = &self.sampling.image_detail {
@@ -142,7 +157,7 @@ impl Request for ChatRequest {
         let system = json!({"role": "system", "content": self.system});
         let messages = Some(system).filter(|_| !self.system.is_empty()).into_iter().chain([user]);
 
-        let mut body = self.sampling.extra.clone();
+        let mut body = self.sampling.extra_body.clone();
         body.insert("model".into(), self.model.as_str().into());
         body.insert("messages".into(), messages.collect());
         let old_server = refused.contains("max_completion_tokens");
@@ -163,7 +178,7 @@ impl Request for ChatRequest {
     fn estimate(&self) -> Estimate {
         let tokens = |part: &Part| match part {
             Part::Text(text) => text_tokens(text),
-            Part::Image(picture) => self.image_tokens(picture.size),
+            Part::Image(image) => self.image_tokens(image.size),
         };
         Estimate {
             input_tokens: text_tokens(&self.system) + self.parts.iter().map(tokens).sum::<u64>(),

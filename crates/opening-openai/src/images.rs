@@ -15,7 +15,7 @@ pub struct ImageRequest {
     /// What to draw.
     pub prompt: String,
     /// More fields for the request's body, such as `size` or `quality`.
-    pub extra: Map<String, Value>,
+    pub extra_body: Map<String, Value>,
 }
 
 /// One drawn image.
@@ -31,7 +31,7 @@ pub struct ImageReply {
 impl ImageRequest {
     /// A request at the server's default size and quality.
     pub fn new(model: impl Into<String>, prompt: impl Into<String>) -> Self {
-        Self { model: model.into(), prompt: prompt.into(), extra: Map::new() }
+        Self { model: model.into(), prompt: prompt.into(), extra_body: Map::new() }
     }
 }
 
@@ -40,7 +40,7 @@ impl Request for ImageRequest {
     type Reply = ImageReply;
 
     fn body(&self, refused: &Refused) -> Body {
-        let mut body = self.extra.clone();
+        let mut body = self.extra_body.clone();
         body.insert("model".into(), self.model.as_str().into());
         body.insert("prompt".into(), self.prompt.as_str().into());
         // GPT image models always give base64, and refuse to be asked for it.

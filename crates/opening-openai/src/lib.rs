@@ -31,7 +31,7 @@ mod request;
 mod transport;
 
 pub use batch::BatchResults;
-pub use chat::{ChatReply, ChatRequest, Part, Picture, Sampling, Token};
+pub use chat::{ChatReply, ChatRequest, ImageFile, Part, Sampling, Token};
 pub use client::Client;
 pub use endpoint::Endpoint;
 pub use error::{Error, ErrorKind};

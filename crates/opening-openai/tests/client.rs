@@ -1,12 +1,11 @@
 //! The client against a server that misbehaves as real ones do.
 
 use std::num::NonZeroU32;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use opening_openai::mock::{Mock, Request, Response};
 use opening_openai::{BatchResults, ChatReply, ChatRequest, Client, Endpoint, Error, ErrorKind};
-use opening_openai::{ImageRequest, Ledger, Limits, Part, Picture};
+use opening_openai::{ImageFile, ImageRequest, Ledger, Limits, Part};
 use serde_json::{Value, json};
 
 const KEY: &str = "sk-test-0123456789";
@@ -23,7 +22,7 @@ fn client(server: &Mock, limits: Limits, ledger: Ledger) -> Client {
 }
 
 fn question(text: &str) -> ChatRequest {
-    let picture = Picture { media_type: "image/png", bytes: vec![1, 2, 3], size: (1024, 1024) };
+    let picture = ImageFile::new("image/png", vec![1, 2, 3], (1024, 1024));
     let mut request =
         ChatRequest::new("m", "", vec![Part::Text(text.into()), Part::Image(picture)]);
     request.logprobs = true;
@@ -205,13 +204,14 @@ fn a_batch_is_exported_and_its_unordered_results_answer_the_same_requests() {
     assert!(Ledger::offline(BatchResults::default(), Some(folder.path())).is_err());
 
     let mut results = BatchResults::default();
-    assert!(results.add(Path::new("x"), &requests).unwrap_err().cause.contains("file of requests"));
+    let request = serde_json::from_str(requests.lines().next().unwrap()).unwrap();
+    assert!(results.add(&request).unwrap_err().cause.contains("file of requests"));
     let lines = [
         json!({"custom_id": ids[1], "response": null, "error": {"code": "batch_expired", "message": "Late"}}),
         json!({"custom_id": ids[0], "response": {"status_code": 200, "body": Response::completion("1")}}),
         json!({"custom_id": ids[0], "response": {"status_code": 500, "body": {}}}),
     ];
-    results.add(Path::new("x"), &lines.map(|line| line.to_string()).join("\r\n")).unwrap();
+    lines.iter().for_each(|line| results.add(line).unwrap());
     let importer = client(&server, quick(), Ledger::offline(results, None).unwrap());
     let outcome = |text| importer.chat(&question(text)).map(|r| r.text).map_err(|e| e.kind);
     let expected = [Ok("1".into()), Err(ErrorKind::Transient), Err(ErrorKind::Deferred)];

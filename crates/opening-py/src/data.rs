@@ -12,7 +12,7 @@ use crate::convert::{data_error, json, verdicts};
 type Loaded = (Vec<(String, Option<PathBuf>)>, Vec<String>);
 
 fn loaded(resolved: Resolved) -> Loaded {
-    let step = |Step { text, image }| (text, image.and_then(|i| i.path().map(PathBuf::from)));
+    let step = |Step { text, image, .. }| (text, image.and_then(|i| i.path().map(PathBuf::from)));
     (resolved.content.steps.into_iter().map(step).collect(), resolved.missing_images)
 }
 

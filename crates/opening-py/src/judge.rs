@@ -3,8 +3,8 @@
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
-use opening::judge::reward::{Group, RewardError, batch_rewards, judge_all};
-use opening::judge::{self, JudgeOptions, JudgeSpec, Pair, Prompt};
+use opening::judge::reward::{Group, RewardError, batch_rewards};
+use opening::judge::{self, JudgeOptions, JudgeSpec, Pair, Prompt, judge_all};
 use pyo3::prelude::*;
 
 use crate::convert::{Steps, content, json, judge_error, value_error};
@@ -26,12 +26,7 @@ impl Settings {
     fn options(self) -> PyResult<JudgeOptions> {
         let mut options = JudgeOptions::default();
         options.both_orders = self.both_orders;
-        match self.only.as_deref() {
-            None => {}
-            Some("text") => options.text_only = true,
-            Some("images") => options.images_only = true,
-            Some(other) => return Err(value_error(format!("{other:?} is none of text, images"))),
-        }
+        options.only = self.only.map(|name| name.parse()).transpose().map_err(value_error)?;
         options.prompt = self.prompt.map(Prompt::read).transpose().map_err(judge_error)?;
         options.local.max_pixels = self.max_pixels;
         let model = &mut options.local.model;

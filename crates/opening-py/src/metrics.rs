@@ -15,7 +15,7 @@ pub(crate) fn leaderboard(
     py.detach(|| {
         let (verdicts, bootstrap) = (verdicts(sent)?, Bootstrap::new(seed).with_rounds(rounds));
         let ratings = metrics::ratings(&verdicts, &RatingOptions::default(), &bootstrap);
-        let board = metrics::leaderboard_with(&verdicts, &bootstrap);
+        let board = metrics::leaderboard(&verdicts, &bootstrap);
         json(&board.with_ratings(&ratings.map_err(value_error)?))
     })
 }
@@ -33,7 +33,7 @@ pub(crate) fn agreement(
         let (reference, candidate) = (verdicts(reference)?, verdicts(candidate)?);
         let unseen = Vec::from_iter(unseen.iter().map(String::as_str));
         let bootstrap = Bootstrap::new(seed).with_rounds(rounds);
-        let agreement = metrics::agreement_with(&reference, &candidate, &unseen, &bootstrap);
+        let agreement = metrics::agreement(&reference, &candidate, &unseen, &bootstrap);
         json(&agreement.map_err(value_error)?)
     })
 }

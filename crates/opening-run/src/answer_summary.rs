@@ -79,7 +79,7 @@ fn about<T>((instance, model): Whose<'_>, what: T) -> AboutAnswer<T> {
 }
 
 impl AnswerSummary {
-    /// Counts an outcome, and passes its result on.
+    /// BattleCounts an outcome, and passes its result on.
     pub(crate) fn record<T>(&mut self, whose: Whose<'_>, outcome: Outcome<T>) -> Option<T> {
         self.counts.answers += 1;
         match outcome {

@@ -10,6 +10,7 @@ use crate::{MissingByModel, OnMissing, Policy};
 
 /// A benchmark, the models' answers to it, and what to do where one is missing.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Answers<'a> {
     /// The instances.
     pub benchmark: &'a Benchmark,
@@ -20,6 +21,17 @@ pub struct Answers<'a> {
 }
 
 impl<'a> Answers<'a> {
+    /// Answers under the default [`Policy`].
+    pub fn new(benchmark: &'a Benchmark, outputs: &'a Outputs) -> Self {
+        Self { benchmark, outputs, policy: Policy::default() }
+    }
+
+    /// Replaces the policy.
+    #[must_use]
+    pub fn with_policy(self, policy: Policy) -> Self {
+        Self { policy, ..self }
+    }
+
     /// The named models as the folders spell them, or all that have a folder where none is named.
     pub(crate) fn models(&self, named: &[String]) -> opening_data::Result<Vec<&'a str>> {
         match named {
@@ -84,7 +96,7 @@ impl<'a> Loader<'a> {
                 format!("{} has no instance {}", benchmark.path().display(), battle.instance);
             JudgeError::new(ErrorKind::BadInput, cause)
         })?;
-        if battle.a.key() == battle.b.key() {
+        if battle.is_self_battle() {
             return Ok(Prepared::Skip("a model meets itself".into()));
         }
         if !self.battles.insert((&instance.id, battle.a.key(), battle.b.key())) {

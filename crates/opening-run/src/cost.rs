@@ -1,9 +1,10 @@
 use std::collections::HashSet;
 
+use opening_data::OnProgress;
 use opening_judge::Usage;
 use serde::Serialize;
 
-use crate::{Outcome, Progress, Result, Run, Work};
+use crate::{Outcome, Result, Run, Work};
 
 /// What hosted models counted for a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -38,7 +39,7 @@ impl Run {
         items: &[&W::Item],
         usage: fn(&W::Output) -> &Usage,
         cost: &mut Cost,
-        progress: &(dyn Fn(Progress) + Sync),
+        progress: OnProgress<'_>,
     ) -> Result<std::vec::IntoIter<Outcome<W::Output>>> {
         let (outcomes, mut seen) = (self.perform(work, items, progress)?, HashSet::new());
         for (_, outcome) in items.iter().zip(&outcomes).filter(|(i, _)| seen.insert(work.key(i))) {

@@ -1,12 +1,12 @@
 //! Battles in, verdicts out.
 
-use opening_data::{Battle, Digest, Verdict, Winner};
+use opening_data::{Battle, Digest, OnProgress, Phase, Progress, Verdict, Winner};
 use opening_judge::{Capacity, Identity, Judge, JudgeError, Judgement};
 
 use crate::answers::{LoadedPair, Loader, Prepared};
-use crate::shard::{Part, ResultsFile, work_digest};
-use crate::{Answers, Cost, Counts, Failure, OnMissing, Result, Run, Skipped, Summary};
-use crate::{Outcome, Phase, Progress, Work};
+use crate::manifest::{Part, ResultsFile, work_digest};
+use crate::{Answers, BattleCounts, BattleSummary, Cost, Failure, OnMissing, Result, Run, Skipped};
+use crate::{Outcome, Work};
 
 /// The `judge` of a verdict that no judge gave.
 const FORFEIT: &str = "forfeit";
@@ -18,7 +18,7 @@ pub struct Judged {
     /// The verdicts, in the order of their battles.
     pub verdicts: Vec<Verdict>,
     /// What became of the other battles, and how the run was made.
-    pub summary: Summary,
+    pub summary: BattleSummary,
 }
 
 impl Run {
@@ -29,7 +29,7 @@ impl Run {
         judge: &dyn Judge,
         answers: &Answers<'_>,
         battles: &[Battle],
-        progress: &(dyn Fn(Progress) + Sync),
+        progress: OnProgress<'_>,
     ) -> Result<Judged> {
         refuse_forfeit_by_typo(answers, battles)?;
         let mut loader = Loader::new(*answers);
@@ -37,7 +37,7 @@ impl Run {
         let ours = self.share(battles, |battle| &battle.instance);
         for (_, battle) in &ours {
             prepared.push(loader.prepare(battle));
-            progress(Progress::new(Phase::Reading, prepared.len(), ours.len(), 0));
+            progress(Progress::new(Phase::Reading, prepared.len(), ours.len()));
         }
         let pairs: Vec<&LoadedPair> = (prepared.iter())
             .filter_map(|prepared| match prepared {
@@ -49,10 +49,10 @@ impl Run {
         let mut outcomes =
             self.perform_at_cost(&Judging(judge), &pairs, |j| &j.usage, &mut cost, progress)?;
 
-        let summary = Summary {
+        let summary = BattleSummary {
             judge: judge.identity(),
             policy: answers.policy,
-            counts: Counts { battles: ours.len(), ..Counts::default() },
+            counts: BattleCounts { battles: ours.len(), ..BattleCounts::default() },
             cost,
             models: loader.missing.into_values().collect(),
             missing_input_images: loader.missing_input_images,
@@ -62,7 +62,11 @@ impl Run {
         let mut judged = Judged { verdicts: Vec::new(), summary };
         let mut places = Vec::new();
         for ((place, battle), prepared) in ours.into_iter().zip(prepared) {
-            let battle = battle.clone();
+            let mut battle = battle.clone();
+            // The benchmark's spelling, where a spreadsheet has dropped a leading zero.
+            if let Some(instance) = answers.benchmark.get(&battle.instance) {
+                battle.instance.clone_from(&instance.id);
+            }
             match prepared {
                 Ok(Prepared::Judge { notes, .. }) => {
                     judged.record(battle, outcomes.next().unwrap_or(Outcome::NotReached), notes);
@@ -81,18 +85,18 @@ impl Run {
             }
             places.resize(judged.verdicts.len(), place);
         }
-        let Summary { judge: worker, policy, counts, cost, .. } = &judged.summary;
+        let BattleSummary { judge: worker, policy, counts, cost, .. } = &judged.summary;
         let (work, unfinished) = (work_digest(&(battles, policy)), counts.unfinished());
         let part = Part { work, worker, places, unfinished, usage: &cost.results };
         self.save_results(ResultsFile::Verdicts, &judged.verdicts, part)?;
-        self.save(&self.summary_path(), &judged.summary)?;
+        self.save(&self.folder().summary(), &judged.summary)?;
         Ok(judged)
     }
 }
 
 impl Judged {
     fn record(&mut self, battle: Battle, outcome: Outcome<Judgement>, notes: Vec<String>) {
-        let Summary { judge, counts, cost, failures, .. } = &mut self.summary;
+        let BattleSummary { judge, counts, cost, failures, .. } = &mut self.summary;
         match outcome {
             Outcome::Done { mut output, reused } => {
                 *if reused { &mut counts.reused } else { &mut counts.judged } += 1;
@@ -122,6 +126,7 @@ fn refuse_forfeit_by_typo(answers: &Answers<'_>, battles: &[Battle]) -> Result<(
 struct Judging<'a>(&'a dyn Judge);
 
 impl Work for Judging<'_> {
+    const PHASE: Phase = Phase::Judging;
     type Item = LoadedPair;
     type Output = Judgement;
 

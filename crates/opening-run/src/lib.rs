@@ -7,13 +7,13 @@
 //! ```
 //! use opening_data::{Benchmark, Outputs};
 //! use opening_judge::RandomJudge;
-//! use opening_run::{Answers, Plan, Policy, Run};
+//! use opening_run::{Answers, Plan, Run};
 //!
 //! # let demo = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/demo");
 //! # let folder = tempfile::tempdir()?;
 //! let benchmark = Benchmark::read(demo.join("benchmark.jsonl"))?;
 //! let outputs = Outputs::open(demo.join("outputs"))?;
-//! let answers = Answers { benchmark: &benchmark, outputs: &outputs, policy: Policy::default() };
+//! let answers = Answers::new(&benchmark, &outputs);
 //! let battles = Plan::default().schedule(&answers)?.battles;
 //!
 //! let run = Run::open(folder.path())?;
@@ -26,10 +26,13 @@
 
 mod answer_summary;
 mod answers;
+mod battle_summary;
 mod cost;
 mod error;
+mod folder;
 mod generating;
 mod judging;
+mod manifest;
 mod merge;
 mod plan;
 mod policy;
@@ -37,15 +40,17 @@ mod run;
 mod scoring;
 mod shard;
 mod store;
-mod summary;
+
 pub mod votes;
 mod work;
 
 pub use answer_summary::{AboutAnswer, AnswerCounts, AnswerSummary, Remark};
 pub use answers::Answers;
+pub use battle_summary::{BattleCounts, BattleSummary, Failure, MissingByModel, Skipped};
 pub use cost::Cost;
 pub use error::{Error, Result};
-pub use generating::{Generation, Mode};
+pub use folder::RunFolder;
+pub use generating::{Generation, GenerationMode};
 pub use judging::Judged;
 pub use merge::{Merged, merge};
 pub use plan::{Plan, Schedule};
@@ -54,5 +59,4 @@ pub use run::Run;
 pub use scoring::{Entry, Scored};
 pub use shard::Shard;
 pub use store::FORMAT_VERSION;
-pub use summary::{Counts, Failure, MissingByModel, Skipped, Summary};
-pub use work::{Outcome, Phase, Progress, Work};
+use work::{Outcome, Work};

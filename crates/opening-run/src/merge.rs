@@ -1,16 +1,17 @@
 //! Joins the shards of a run.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use opening_data::{read_text, write_json};
+use opening_data::internal::read_text;
+use opening_data::write_json;
 use opening_judge::{Identity, Usage};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::shard::{Manifest, Shard, text_digest};
+use crate::manifest::{Manifest, text_digest};
 use crate::store::Store;
-use crate::{Error, Result, Run};
+use crate::{Error, Result, Run, RunFolder, Shard};
 
 /// The result of [`merge()`].
 #[derive(Clone, Debug, Serialize)]
@@ -33,15 +34,15 @@ pub struct Merged {
 ///
 /// A shard that is missing, given twice, or of other work or another judge is an error, and then
 /// nothing is written.
-pub fn merge(shards: &[PathBuf], out: &Path, into: &Path) -> Result<Merged> {
-    let read = |folder: &PathBuf| Ok((folder.clone(), Manifest::read(folder)?));
+pub fn merge(shards: &[RunFolder], out: &Path, into: &RunFolder) -> Result<Merged> {
+    let read = |folder: &RunFolder| Ok((folder.clone(), Manifest::read(folder)?));
     let mut parts = shards.iter().map(read).collect::<Result<Vec<_>>>()?;
     parts.sort_by_key(|(_, manifest)| manifest.shard.index);
     let first = one_whole_run(&parts)?;
 
     let mut records: Vec<(usize, Box<RawValue>)> = Vec::new();
     for (folder, manifest) in &parts {
-        let path = folder.join(manifest.file.name());
+        let path = manifest.file.of(folder);
         let text = read_text(&path)?;
         // Kept as text, so that the merged file is the single run's to the byte.
         let part = serde_json::from_str::<Vec<_>>(&text).ok().filter(|part| {
@@ -56,17 +57,14 @@ pub fn merge(shards: &[PathBuf], out: &Path, into: &Path) -> Result<Merged> {
     records.sort_by_key(|&(place, _)| place);
     let records = Vec::from_iter(records.into_iter().map(|(_, record)| record));
 
-    if into.join(Manifest::FILE).exists() {
-        return Err(Error::Shards(format!(
-            "{}: is a shard; merge into another folder",
-            into.display()
-        )));
+    if into.shard().exists() {
+        return Err(Error::Shards(format!("{into}: is a shard; merge into another folder")));
     }
     let run = Run::open(into)?;
     for (folder, _) in &parts {
-        run.store.absorb(&Store::open_existing(folder.join(Store::FILE))?)?;
+        run.store.absorb(&Store::open_existing(folder.store())?)?;
     }
-    write_json(into.join(first.file.name()), &records)?;
+    write_json(first.file.of(into), &records)?;
     write_json(out, &records)?;
     let manifests = || parts.iter().map(|(_, manifest)| manifest);
     let unfinished = manifests().filter(|manifest| manifest.unfinished > 0);
@@ -80,7 +78,7 @@ pub fn merge(shards: &[PathBuf], out: &Path, into: &Path) -> Result<Merged> {
 }
 
 /// The first of the parts, which are in order, if they are all the shards of one run.
-fn one_whole_run(parts: &[(PathBuf, Manifest)]) -> Result<&Manifest> {
+fn one_whole_run(parts: &[(RunFolder, Manifest)]) -> Result<&Manifest> {
     let (_, first) = parts.first().ok_or_else(|| Error::Shards("there are no shards".into()))?;
     for ((one, x), (other, y)) in parts.iter().zip(&parts[1..]) {
         let cause = if x.shard.count != y.shard.count {
@@ -96,7 +94,7 @@ fn one_whole_run(parts: &[(PathBuf, Manifest)]) -> Result<&Manifest> {
         } else {
             continue;
         };
-        return Err(Error::Shards(format!("{} and {} {cause}", one.display(), other.display())));
+        return Err(Error::Shards(format!("{one} and {other} {cause}")));
     }
     let count = first.shard.count;
     let is_given =

@@ -38,7 +38,7 @@ impl Plan {
     pub fn schedule(&self, answers: &Answers<'_>) -> Result<Schedule> {
         let Answers { benchmark, outputs, policy } = answers;
         let mut names: Vec<&str> = answers.models(&self.models)?;
-        if let Pairing::Challenger { model, .. } = &self.pairing {
+        if let Pairing::NewModel { model, .. } = &self.pairing {
             let new = outputs.find_model(model)?;
             if !names.contains(&new) {
                 names.push(new);

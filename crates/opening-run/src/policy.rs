@@ -1,8 +1,11 @@
 use serde::{Deserialize, Serialize};
 
+use crate::{Error, Result};
+
 /// What to do with a battle when something that it needs is not on disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum OnMissing {
     /// Leave the battle out.
     Skip,
@@ -13,12 +16,12 @@ pub enum OnMissing {
 }
 
 impl std::str::FromStr for OnMissing {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self> {
         let known = [Self::Skip, Self::Forfeit, Self::Judge];
         let found = known.into_iter().find(|known| known.to_string().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| format!("{name:?} is none of skip, forfeit, judge"))
+        found.ok_or_else(|| Error::Request(format!("{name:?} is none of skip, forfeit, judge")))
     }
 }
 

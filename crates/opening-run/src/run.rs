@@ -1,43 +1,38 @@
-use std::fs::{File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::Path;
 
+use opening_data::internal::try_lock;
 use serde::Serialize;
 
-use crate::shard::ResultsFile;
 use crate::store::Store;
-use crate::{Error, Result, Schedule, Shard};
+use crate::{Error, Result, RunFolder, Schedule, Shard};
 
 /// A run's folder, held by one process at a time.
 #[derive(Debug)]
 pub struct Run {
-    folder: PathBuf,
+    folder: RunFolder,
     pub(crate) store: Store,
     pub(crate) shard: Option<Shard>,
     rehearsal: bool,
-    /// The system releases this lock when the process ends, however it ends.
+
     _lock: Option<File>,
 }
 
 impl Run {
     /// Opens the folder and its store, making them if need be.
-    pub fn open(folder: impl Into<PathBuf>) -> Result<Self> {
-        let folder = folder.into();
-        let io_error = |cause| opening_data::Error::Io { path: folder.clone(), cause };
-        std::fs::create_dir_all(&folder).map_err(io_error)?;
-        let lock = File::create(folder.join("lock")).map_err(io_error)?;
-        // Some cluster file systems have no locks; SQLite's own then keep the store whole.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::InUse(folder));
-        }
-        let store = Store::open(folder.join(Store::FILE))?;
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = RunFolder::new(folder.as_ref());
+        let lock = try_lock(folder.path(), "lock")?;
+        let lock = lock.ok_or_else(|| Error::InUse(folder.path().into()))?;
+        let store = Store::open(folder.store())?;
         Ok(Self { folder, store, shard: None, rehearsal: false, _lock: Some(lock) })
     }
 
     /// A run that knows what the folder's store holds, if there is one, but makes no folder and
     /// writes no file of results. It is for finding out what is left to do.
-    pub fn rehearse(folder: impl Into<PathBuf>) -> Result<Self> {
-        let folder = folder.into();
-        if folder.join(Store::FILE).exists() {
+    pub fn rehearse(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = RunFolder::new(folder.as_ref());
+        if folder.store().exists() {
             return Ok(Self { rehearsal: true, ..Self::open(folder)? });
         }
         let store = Store::open(":memory:".into())?;
@@ -54,35 +49,15 @@ impl Run {
         self.shard
     }
 
-    /// The run's folder.
-    pub fn folder(&self) -> &Path {
+    /// Where its files are.
+    pub fn folder(&self) -> &RunFolder {
         &self.folder
-    }
-
-    /// Where the latest verdicts are.
-    pub fn verdicts_path(&self) -> PathBuf {
-        self.folder.join(ResultsFile::Verdicts.name())
-    }
-
-    /// Where the latest [`Summary`](crate::Summary) is.
-    pub fn summary_path(&self) -> PathBuf {
-        self.folder.join("summary.json")
-    }
-
-    /// Where the latest scoring's [`AnswerSummary`](crate::AnswerSummary) is.
-    pub fn score_summary_path(&self) -> PathBuf {
-        self.folder.join("score-summary.json")
-    }
-
-    /// Where the latest generation's [`AnswerSummary`](crate::AnswerSummary) is.
-    pub fn generation_summary_path(&self) -> PathBuf {
-        self.folder.join("generation-summary.json")
     }
 
     /// Writes `battles.json`, and `plan.json` with how they were drawn.
     pub fn save_schedule(&self, schedule: &Schedule) -> Result<()> {
-        self.save(&self.folder.join("battles.json"), &schedule.battles)?;
-        self.save(&self.folder.join("plan.json"), schedule)
+        self.save(&self.folder.battles(), &schedule.battles)?;
+        self.save(&self.folder.plan(), schedule)
     }
 
     pub(crate) fn save(&self, path: &Path, value: &impl Serialize) -> Result<()> {

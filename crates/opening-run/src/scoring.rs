@@ -2,22 +2,28 @@
 
 use std::sync::Arc;
 
-use opening_data::{Digest, Instance, Resolved, Score};
+use opening_data::{Digest, Instance, OnProgress, Phase, Progress, Resolved, Score};
 use opening_judge::{Capacity, ErrorKind, Identity, JudgeError, Marks, Scorer, Submission};
 
 use crate::answers::{Loader, answer_gap, input_gap};
-use crate::shard::{Part, ResultsFile, work_digest};
-use crate::{
-    AnswerSummary, Answers, Error, OnMissing, Outcome, Phase, Progress, Result, Run, Work,
-};
+use crate::manifest::{Part, ResultsFile, work_digest};
+use crate::{AnswerSummary, Answers, Error, OnMissing, Outcome, Result, Run, Work};
 
 /// One model's answer to one instance.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Entry<'a> {
     /// The instance.
     pub instance: &'a Instance,
     /// The model, where `Human` is the gold answer.
     pub model: &'a str,
+}
+
+impl<'a> Entry<'a> {
+    /// The answer of `model` to `instance`.
+    pub fn new(instance: &'a Instance, model: &'a str) -> Self {
+        Self { instance, model }
+    }
 }
 
 /// The result of [`Run::score`].
@@ -64,7 +70,7 @@ impl Run {
         scorer: &dyn Scorer,
         answers: &Answers<'_>,
         entries: &[Entry<'_>],
-        progress: &(dyn Fn(Progress) + Sync),
+        progress: OnProgress<'_>,
     ) -> Result<Scored> {
         let policy = answers.policy;
         if [policy.missing_answer, policy.missing_image].contains(&OnMissing::Forfeit) {
@@ -74,7 +80,7 @@ impl Run {
         let (mut loader, mut prepared) = (Loader::new(*answers), Vec::new());
         for (_, entry) in &ours {
             prepared.push(prepare(&mut loader, answers, entry));
-            progress(Progress::new(Phase::Reading, prepared.len(), ours.len(), 0));
+            progress(Progress::new(Phase::Reading, prepared.len(), ours.len()));
         }
         let items = Vec::from_iter(prepared.iter().filter_map(|prepared| match prepared {
             Ok(Prepared::Score { loaded, .. }) => Some(loaded),
@@ -112,7 +118,7 @@ impl Run {
         let (work, unfinished) = (work_digest(&(whole, policy)), summary.counts.unfinished());
         let part = Part { work, worker: &worker, places, unfinished, usage: &summary.cost.results };
         self.save_results(ResultsFile::Scores, &scores, part)?;
-        self.save(&self.score_summary_path(), &summary)?;
+        self.save(&self.folder().score_summary(), &summary)?;
         Ok(Scored { scores, summary })
     }
 }
@@ -143,6 +149,7 @@ fn prepare<'a>(
 struct Scoring<'a>(&'a dyn Scorer);
 
 impl<'a> Work for Scoring<'a> {
+    const PHASE: Phase = Phase::Scoring;
     type Item = Loaded<'a>;
     type Output = Marks;
 
@@ -163,7 +170,7 @@ impl<'a> Work for Scoring<'a> {
             Submission::new(&item.input.content, &item.answer.content).in_task(item.task)
         });
         // JSON cannot hold a NaN, so it would be stored as a result that cannot be read back.
-        let finite = |marks: Marks| match marks.criteria.iter().find(|(_, m)| !m.score.is_finite())
+        let finite = |marks: Marks| match marks.criteria.iter().find(|(_, m)| !m.value.is_finite())
         {
             Some((name, _)) => {
                 Err(JudgeError::new(ErrorKind::Unparsable, format!("{name} is not a number")))

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use opening_data::Digest;
+use opening_data::{Digest, OnProgress, Phase, Progress};
+use opening_judge::internal::map_on_threads;
 use opening_judge::{Capacity, ErrorKind, Identity, JudgeError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -11,7 +12,8 @@ use serde::de::DeserializeOwned;
 use crate::{Result, Run};
 
 /// Costly work on items, whose results are worth keeping.
-pub trait Work: Sync {
+pub(crate) trait Work: Sync {
+    const PHASE: Phase;
     /// What is worked on.
     type Item: Sync;
     /// What comes of it.
@@ -33,7 +35,7 @@ pub trait Work: Sync {
 
 /// What became of one item.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outcome<T> {
+pub(crate) enum Outcome<T> {
     /// It has a result.
     Done {
         /// The result.
@@ -61,42 +63,10 @@ impl<T> Outcome<T> {
     }
 }
 
-/// What a run is busy with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Reading and hashing answers, to learn what the store holds already.
-    Reading,
-    /// Working on the rest.
-    Working,
-    /// Drawing the images of generated answers, once they are written.
-    Drawing,
-}
-
-/// How far a phase has come. While working, `done` counts what is committed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The phase.
-    pub phase: Phase,
-    /// Items finished, failures included.
-    pub done: usize,
-    /// Items in this phase.
-    pub total: usize,
-    /// Items failed.
-    pub failed: usize,
-}
-
-impl Progress {
-    pub(crate) fn new(phase: Phase, done: usize, total: usize, failed: usize) -> Self {
-        Self { phase, done, total, failed }
-    }
-}
-
 struct Shared<T> {
     outcomes: HashMap<Digest, Outcome<T>>,
     progress: Progress,
-    next_batch: usize,
+
     stopped: bool,
 }
 
@@ -104,11 +74,11 @@ impl Run {
     /// Works on the items that have no stored result, in order, and commits each batch before its
     /// thread takes another. Items with equal keys are worked on once. A fatal error stops the
     /// work, and keeps what is done.
-    pub fn perform<W: Work>(
+    pub(crate) fn perform<W: Work>(
         &self,
         work: &W,
         items: &[&W::Item],
-        progress: &(dyn Fn(Progress) + Sync),
+        progress: OnProgress<'_>,
     ) -> Result<Vec<Outcome<W::Output>>> {
         let worker = self.store.register(&work.identity())?;
         let keys: Vec<Digest> = items.iter().map(|item| work.key(item)).collect();
@@ -122,31 +92,23 @@ impl Run {
 
         let capacity = work.capacity();
         let batches: Vec<_> = pending.chunks(capacity.batch.max(1)).collect();
-        let start = Progress::new(Phase::Working, 0, pending.len(), 0);
+        let start = Progress::new(W::PHASE, 0, pending.len());
         progress(start);
-        let shared =
-            Mutex::new(Shared { outcomes, progress: start, next_batch: 0, stopped: false });
-        let drain = || -> Result<()> {
-            while let Some(&batch) = take_batch(&shared).and_then(|at| batches.get(at)) {
-                let (keys, items): (Vec<Digest>, Vec<&W::Item>) = batch.iter().copied().unzip();
-                let results = JudgeError::one_each(work.perform(&items), items.len());
-                let deferred = |error: &JudgeError| error.kind == ErrorKind::Deferred;
-                let mut results: Vec<_> = keys.into_iter().zip(results).collect();
-                results.retain(|(_, result)| !result.as_ref().is_err_and(deferred));
-                self.store
-                    .commit(worker, &results)
-                    .inspect_err(|_| lock(&shared).stopped = true)?;
-                progress(lock(&shared).record(batch.len(), results));
+        let shared = Mutex::new(Shared { outcomes, progress: start, stopped: false });
+        let commits = map_on_threads(capacity.concurrency, &batches, |batch| -> Result<()> {
+            if lock(&shared).stopped {
+                return Ok(());
             }
+            let (keys, items): (Vec<Digest>, Vec<&W::Item>) = batch.iter().copied().unzip();
+            let results = JudgeError::one_each(work.perform(&items), items.len());
+            let deferred = |error: &JudgeError| error.kind == ErrorKind::Deferred;
+            let mut results: Vec<_> = keys.into_iter().zip(results).collect();
+            results.retain(|(_, result)| !result.as_ref().is_err_and(deferred));
+            self.store.commit(worker, &results).inspect_err(|_| lock(&shared).stopped = true)?;
+            progress(lock(&shared).record(batch.len(), results));
             Ok(())
-        };
-        std::thread::scope(|scope| {
-            let threads = capacity.concurrency.max(1).min(batches.len());
-            let threads: Vec<_> = (0..threads).map(|_| scope.spawn(drain)).collect();
-            threads.into_iter().try_for_each(|thread| {
-                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-        })?;
+        });
+        commits.into_iter().collect::<Result<()>>()?;
 
         let outcomes = &lock(&shared).outcomes;
         Ok(keys
@@ -172,12 +134,6 @@ impl<T> Shared<T> {
         }
         self.progress
     }
-}
-
-fn take_batch<T>(shared: &Mutex<Shared<T>>) -> Option<usize> {
-    let mut shared = lock(shared);
-    shared.next_batch += 1;
-    (!shared.stopped).then_some(shared.next_batch - 1)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

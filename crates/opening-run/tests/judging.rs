@@ -17,15 +17,14 @@ struct Arena {
 impl Arena {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let question = |n| vec![StepRecord { text: format!("Question {n}"), image: None }];
+        let question = |n| vec![StepRecord::new(format!("Question {n}"), None)];
         let instances = (0..4).map(|n| Instance::new(TaskId { topic: 1, task: 1 }, n, question(n)));
         let benchmark = Benchmark::new(folder.path().join("benchmark.jsonl"), instances).unwrap();
         let battles = benchmark.instances().iter().map(|i| Battle::new(&i.id, "x", "y")).collect();
         let arena = Self { folder, benchmark, battles };
         for (n, instance) in arena.benchmark.instances().iter().enumerate() {
             for model in ["x", "y"] {
-                let step =
-                    StepRecord { text: model.into(), image: Some(format!("{}.png", instance.id)) };
+                let step = StepRecord::new(model, Some(format!("{}.png", instance.id)));
                 Answer::write(arena.file(model, n, "json"), instance, &[step]).unwrap();
                 fs::write(arena.file(model, n, "png"), model).unwrap();
             }
@@ -43,7 +42,7 @@ impl Arena {
 
     fn judge_under(&self, judge: &dyn Judge, policy: Policy) -> Result<Judged, Error> {
         let outputs = Outputs::open(self.folder.path()).unwrap();
-        let answers = Answers { benchmark: &self.benchmark, outputs: &outputs, policy };
+        let answers = Answers::new(&self.benchmark, &outputs).with_policy(policy);
         self.run()?.judge(judge, &answers, &self.battles, &|_| {})
     }
 
@@ -79,7 +78,9 @@ fn failures_are_recorded_and_tried_again_and_a_fatal_one_stops_the_run() {
     let first = arena.judge(&FakeJudge::scripted(script)).summary;
     assert_eq!((first.counts.judged, first.counts.failed, first.counts.not_reached), (1, 2, 1));
     assert_eq!(first.failures[0].battle, arena.battles[1]);
-    assert!(fs::read_to_string(arena.run().unwrap().summary_path()).unwrap().contains("the cause"));
+    assert!(
+        fs::read_to_string(arena.run().unwrap().folder().summary()).unwrap().contains("the cause")
+    );
 
     let second = arena.judge(&FakeJudge::always(Winner::B));
     assert_eq!(winners(&second), [Winner::A, Winner::B, Winner::B, Winner::B]);
@@ -90,7 +91,7 @@ fn failures_are_recorded_and_tried_again_and_a_fatal_one_stops_the_run() {
 fn batches_and_threads_change_nothing() {
     let with = |batch, concurrency| {
         let judge = FakeJudge::from_fn(|pair| RandomJudge::new(3).judge_one(pair));
-        Arena::new().judge(&judge.with_capacity(Capacity { batch, concurrency })).verdicts
+        Arena::new().judge(&judge.with_capacity(Capacity::new(batch, concurrency))).verdicts
     };
     assert_eq!(with(1, 1), with(3, 8));
 }

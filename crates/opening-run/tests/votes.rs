@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use opening_data::{Battle, Winner};
 use opening_run::Run;
-use opening_run::votes::{Poll, PollError, PollOptions, Review, read_ballots, read_verdicts};
+use opening_run::votes::{Poll, PollError, PollOptions, Review, read_ballots, read_votes};
 
 fn battles(count: usize) -> Vec<Battle> {
     (1..=count).map(|number| Battle::new(format!("0101{number:03}"), "good", "bad")).collect()
@@ -45,7 +45,7 @@ fn sides_differ_by_rater_and_every_vote_names_the_model_chosen() {
     assert_ne!(first, second);
     assert!((10..=30).contains(&first.iter().filter(|battle| battle.a.name == "good").count()));
 
-    let verdicts = read_verdicts(folder.path()).unwrap().verdicts;
+    let verdicts = read_votes(folder.path()).unwrap().verdicts;
     assert_eq!(verdicts.len(), 80);
     assert!(verdicts.iter().all(|v| v.battle.model(v.winner.side().unwrap()).name == "good"));
 
@@ -64,7 +64,7 @@ fn raters_working_at_once_give_each_battle_exactly_its_votes() {
         }
     });
     let mut votes: BTreeMap<String, usize> = BTreeMap::new();
-    for verdict in read_verdicts(folder.path()).unwrap().verdicts {
+    for verdict in read_votes(folder.path()).unwrap().verdicts {
         *votes.entry(verdict.battle.instance).or_default() += 1;
     }
     assert_eq!(Vec::from_iter(votes.into_values()), [2; 15]);
@@ -76,14 +76,14 @@ fn raters_working_at_once_give_each_battle_exactly_its_votes() {
 fn a_changed_vote_replaces_the_first_and_is_read_while_the_run_is_held() {
     let folder = tempfile::tempdir().unwrap();
     let _judging = Run::open(folder.path()).unwrap();
-    assert!(read_verdicts(folder.path()).unwrap().verdicts.is_empty());
+    assert!(read_votes(folder.path()).unwrap().verdicts.is_empty());
     let poll = poll(folder.path(), 2, 1);
     let ballot = poll.deal("r1").unwrap().unwrap();
     assert_eq!(poll.deal("R1").unwrap().as_ref(), Some(&ballot));
     for winner in [Winner::A, Winner::A, Winner::TieB] {
         poll.submit("r1", ballot.number, Review::vote(winner)).unwrap();
     }
-    let verdicts = read_verdicts(folder.path()).unwrap().verdicts;
+    let verdicts = read_votes(folder.path()).unwrap().verdicts;
     let [verdict] = &verdicts[..] else { panic!("{verdicts:?}") };
     assert_eq!((&verdict.battle, verdict.winner), (&ballot.battle, Winner::TieB));
     assert_eq!(verdict.judge.as_deref(), Some("r1"));
@@ -98,7 +98,7 @@ fn a_skip_is_counted_and_frees_the_battle() {
     poll.submit("r1", 1, Review::default()).unwrap();
     assert_eq!((poll.remaining("r1").unwrap(), poll.remaining("r2").unwrap()), (0, 1));
     assert_eq!(vote_on_all(&poll, "r2").len(), 1);
-    let votes = read_verdicts(folder.path()).unwrap();
+    let votes = read_votes(folder.path()).unwrap();
     assert_eq!((votes.verdicts.len(), votes.undecided), (1, 1));
     assert_eq!(poll.rater("r1").unwrap().skipped, 1);
 }
@@ -149,7 +149,7 @@ fn a_token_lasts_until_it_is_replaced() {
 #[test]
 fn reading_a_folder_that_is_no_run_makes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let error = read_verdicts(folder.path()).unwrap_err().to_string();
+    let error = read_votes(folder.path()).unwrap_err().to_string();
     assert!(error.contains("is this a run's folder?"), "{error}");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }

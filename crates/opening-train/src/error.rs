@@ -10,6 +10,9 @@ pub enum Error {
     /// A file could not be read or written, or a name matches no model.
     #[error(transparent)]
     Data(#[from] opening_data::Error),
+    /// A figure could not be computed.
+    #[error(transparent)]
+    Metrics(#[from] opening_metrics::Error),
     /// The encoders can do nothing more.
     #[error(transparent)]
     Judge(#[from] opening_judge::JudgeError),

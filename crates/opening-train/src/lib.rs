@@ -31,7 +31,7 @@ mod split;
 pub use corpus::Corpus;
 pub use error::{Error, Result};
 pub use fit::{
-    FitOptions, HeldOut, LossTerms, Report, Stage, TrainOptions, Trained, Variant, train,
+    FitOptions, HeldOut, LossTerms, TrainOptions, TrainSummary, Trained, Variant, train,
 };
 pub use pairs::{Accounts, Example, Failure, LeftOut, Pairs, Source};
-pub use split::{Split, Unit};
+pub use split::{Split, SplitBy};

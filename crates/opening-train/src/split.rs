@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use crate::{Error, Result};
 
-/// What a [`Split`] keeps on one side.
+/// The unit that a [`Split`] keeps on one side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Unit {
+pub enum SplitBy {
     /// All the pairs of an instance.
     #[default]
     Instance,
@@ -19,21 +19,33 @@ pub enum Unit {
     Task,
 }
 
+impl std::str::FromStr for SplitBy {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name.to_lowercase().as_str() {
+            "instance" => Ok(Self::Instance),
+            "task" => Ok(Self::Task),
+            _ => Err(Error::Setting(format!("{name:?} is none of instance, task"))),
+        }
+    }
+}
+
 /// A seeded choice of held-out instances. It depends on the benchmark and not on the pairs, so
 /// every export and training with the same split holds out the same instances.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Split {
     held_out: f64,
-    by: Unit,
+    by: SplitBy,
     seed: u64,
 }
 
 impl Split {
     /// Holds out nothing.
-    pub const NONE: Self = Self { held_out: 0.0, by: Unit::Instance, seed: 0 };
+    pub const NONE: Self = Self { held_out: 0.0, by: SplitBy::Instance, seed: 0 };
 
     /// Holds out a share of the units, from 0 to under 1. Any share above 0 takes at least one.
-    pub fn new(held_out: f64, by: Unit, seed: u64) -> Result<Self> {
+    pub fn new(held_out: f64, by: SplitBy, seed: u64) -> Result<Self> {
         if !(0.0..1.0).contains(&held_out) {
             let cause = format!("the held-out share is {held_out}, not from 0 to under 1");
             return Err(Error::Setting(cause));
@@ -47,8 +59,8 @@ impl Split {
 
     fn unit(&self, instance: &Instance) -> Digest {
         match self.by {
-            Unit::Instance => lot(self.seed, "instance", instance_key(&instance.id)),
-            Unit::Task => lot(self.seed, "task", instance.task.to_string()),
+            SplitBy::Instance => lot(self.seed, "instance", instance_key(&instance.id)),
+            SplitBy::Task => lot(self.seed, "task", instance.task.to_string()),
         }
     }
 
@@ -104,18 +116,19 @@ mod tests {
     #[test]
     fn the_share_follows_the_seed_and_not_the_order() {
         let (forward, backward) = (benchmark(0..50), benchmark((0..50).rev()));
-        let held = |share, seed, of| Split::new(share, Unit::Instance, seed).unwrap().held_out(of);
+        let held =
+            |share, seed, of| Split::new(share, SplitBy::Instance, seed).unwrap().held_out(of);
         assert_eq!([0.0, 0.001, 0.2].map(|share| held(share, 0, &forward).len()), [0, 1, 10]);
         assert_eq!(held(0.2, 0, &forward), held(0.2, 0, &backward));
         assert_ne!(held(0.2, 0, &forward), held(0.2, 1, &forward));
-        assert!([-0.1, 1.0, f64::NAN].iter().all(|&s| Split::new(s, Unit::Task, 0).is_err()));
+        assert!([-0.1, 1.0, f64::NAN].iter().all(|&s| Split::new(s, SplitBy::Task, 0).is_err()));
     }
 
     #[test]
     fn folds_hold_each_task_once_and_whole() {
         let benchmark = benchmark(0..50);
         let instances = Vec::from_iter(benchmark.instances());
-        let split = Split::new(0.0, Unit::Task, 3).unwrap();
+        let split = Split::new(0.0, SplitBy::Task, 3).unwrap();
         let folds = split.folds(&instances, 5).unwrap();
         for fold in &folds {
             let tasks = HashSet::<_>::from_iter(fold.iter().map(|id| TaskId::of_instance(id)));

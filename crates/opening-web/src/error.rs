@@ -40,10 +40,10 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn io(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
-        move |cause| opening_data::Error::Io { path: path.into(), cause }.into()
+        move |cause| opening_data::Error::io(path)(cause).into()
     }
 
     pub(crate) fn file(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
-        opening_data::Error::File { path: path.into(), cause: cause.to_string() }.into()
+        opening_data::Error::file(path, cause).into()
     }
 }

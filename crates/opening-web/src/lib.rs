@@ -13,7 +13,7 @@
 //! write_json(&file, &[Verdict::new(Battle::new("0101001", "anole", "Emu2"), Winner::A)])?;
 //! let mut report = Report::default();
 //! report.add_verdicts(&file, Some("my judge"))?;
-//! let page = report.write(&folder, &|_, _| {})?;
+//! let page = report.write(&folder, &|_| {})?;
 //! assert!(std::fs::read_to_string(page)?.contains("anole"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

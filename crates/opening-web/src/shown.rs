@@ -1,13 +1,9 @@
 //! An input or an answer in the form that the pages draw.
 
-use image::codecs::jpeg::JpegEncoder;
-use image::{DynamicImage, imageops::FilterType};
 use opening_data::{Image, Resolved};
 use serde::Serialize;
 
 use crate::Result;
-
-const JPEG_QUALITY: u8 = 90;
 
 /// `Shown` in `assets/steps.js`.
 #[derive(Debug, Default, Serialize)]
@@ -47,23 +43,13 @@ impl Shown {
 
 /// The pixels alone as a JPEG, so that neither the file's format nor its metadata is passed on.
 pub(crate) fn plain_jpeg(image: &Image, longest_side: u32) -> Result<Vec<u8>> {
-    let mut pixels = DynamicImage::from(image.decode()?);
-    if pixels.width().max(pixels.height()) > longest_side {
-        pixels = pixels.resize(longest_side, longest_side, FilterType::Triangle);
-    }
-    let mut jpeg = Vec::new();
-    pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY)).map_err(
-        |cause| opening_data::Error::Image { image: image.to_string(), cause: cause.to_string() },
-    )?;
-    Ok(jpeg)
+    Ok(Image::jpeg_from_pixels(&image.decode_within(longest_side)?)?.bytes()?.into())
 }
 
 /// A file name that stands for the image's bytes, and ends as its real format does.
 pub(crate) fn name_by_content(image: &Image) -> Result<String> {
     image.dimensions()?;
-    let format = image::guess_format(&image.bytes()?).ok();
-    let extension = format.and_then(|format| format.extensions_str().first()).unwrap_or(&"img");
-    Ok(format!("{:.32}.{extension}", image.digest()?))
+    Ok(format!("{:.32}.{}", image.digest()?, image.format()?.extension()))
 }
 
 /// Whether [`name_by_content`] could have given this name.

@@ -1,15 +1,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use opening_run::{Answers, Plan, Schedule, Summary};
+use opening_run::{Answers, BattleSummary, Plan, Schedule};
 use serde::Serialize;
 
-use super::hosted::ShardArgs;
 use super::options::{AnswerArgs, JudgeArgs};
+use super::shard::ShardArgs;
 use super::summary;
 use crate::output::Output;
 use crate::pairing::{PairingArgs, apply_limit};
-use crate::progress::Meter;
+use crate::progress::meter;
 use crate::stats::Ranking;
 
 #[derive(clap::Args)]
@@ -38,13 +38,13 @@ struct Json<'a> {
     #[serde(flatten)]
     ranking: &'a Ranking,
     plan: &'a Schedule,
-    run: &'a Summary,
+    run: &'a BattleSummary,
 }
 
 impl Args {
     pub fn run(self) -> Result<Output> {
         let (benchmark, outputs, policy) = self.answers.read()?;
-        let answers = Answers { benchmark: &benchmark, outputs: &outputs, policy };
+        let answers = Answers::new(&benchmark, &outputs).with_policy(policy);
         let mut plan = Plan::default();
         (plan.models, plan.pairing, plan.seed) =
             (self.models, self.pairing.pairing(), self.pairing.seed);
@@ -54,8 +54,8 @@ impl Args {
         let (judge, ledger) = self.judge.load()?;
         run.save_schedule(&schedule)?;
         let cut = apply_limit(&mut schedule.battles, self.pairing.limit);
-        let meter = Meter::default();
-        let judged = run.judge(&judge, &answers, &schedule.battles, &meter.of_run("judging"))?;
+
+        let judged = run.judge(&judge, &answers, &schedule.battles, &meter())?;
         if run.is_rehearsal() {
             return summary::rehearsed_battles(&judged.summary, &ledger);
         }
@@ -70,11 +70,10 @@ impl Args {
         for folder in outputs.ignored_folders() {
             output.notes.push(format!("Ignored, as not named MODEL_output: {}", folder.display()));
         }
-        output.notes.push(format!("Verdicts: {}", run.verdicts_path().display()));
+        output.notes.push(format!("Verdicts: {}", run.folder().verdicts().display()));
         if !self.no_report && run.shard().is_none() {
-            let progress = |done, total| meter.show("reporting", done as u64, total as u64, "");
             // The leaderboard is printed even where its report cannot be written.
-            match opening_web::write_run_report(run.folder(), &benchmark, &outputs, &progress) {
+            match opening_web::write_run_report(run.folder(), &benchmark, &outputs, &meter()) {
                 Ok(page) => output.notes.push(format!("Report: {}", page.display())),
                 Err(error) => _ = output.failure.get_or_insert(format!("no report: {error}")),
             }

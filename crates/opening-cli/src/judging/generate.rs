@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use opening_data::{Benchmark, Outputs};
 use opening_judge::hosted::{HostedGenerator, HostedModel};
-use opening_run::{Generation, Mode, Phase, Progress};
+use opening_run::{Generation, GenerationMode};
 use serde_json::{Map, Value};
 
-use super::hosted::{HostedArgs, ShardArgs, json_object};
+use super::hosted::{HostedArgs, json_object};
+use super::shard::ShardArgs;
 use super::summary;
 use crate::output::Output;
-use crate::progress::Meter;
+use crate::progress::meter;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,17 +61,12 @@ impl Args {
         let instances = &all[..self.limit.map_or(all.len(), |limit| limit.get().min(all.len()))];
         let existing = self.redraw.as_ref().map(|_| Outputs::open(&self.outputs)).transpose()?;
         let mode = match existing.as_ref().zip(self.redraw.as_deref()) {
-            Some((outputs, model)) => Mode::Redraw { outputs, model },
-            None if self.reference => Mode::Reference,
-            None => Mode::ZeroShot,
+            Some((outputs, model)) => GenerationMode::Redraw { outputs, model },
+            None if self.reference => GenerationMode::Reference,
+            None => GenerationMode::ZeroShot,
         };
-        let generation = Generation {
-            benchmark: &benchmark,
-            instances,
-            mode,
-            outputs: &self.outputs,
-            name: &self.name,
-        };
+        let mut generation = Generation::new(&benchmark, &self.outputs, &self.name);
+        (generation.instances, generation.mode) = (instances, mode);
         let folder = generation.folder()?;
 
         let options = self.hosted.options()?;
@@ -79,15 +75,12 @@ impl Args {
         let (writer, painter) =
             (load(self.redraw.is_none(), &self.model)?, load(!self.text_only, &self.image_model)?);
         let generator = HostedGenerator::new(writer, painter)
-            .with_image_settings(self.image_body.unwrap_or_default());
+            .with_image_body(self.image_body.unwrap_or_default());
         let default_run =
             || self.outputs.join(format!(".{}{}.run", self.name, self.shard.suffix()));
-        let run = self.hosted.open_run(&self.run.unwrap_or_else(default_run), &self.shard)?;
-        let meter = Meter::default();
-        let progress = |step: Progress| {
-            meter.of_run(if step.phase == Phase::Drawing { "drawing" } else { "writing" })(step);
-        };
-        let made = run.generate(&generator, &generation, &progress)?;
+        let run = self.hosted.open_run(self.run.unwrap_or_else(default_run), &self.shard)?;
+
+        let made = run.generate(&generator, &generation, &meter())?;
         if run.is_rehearsal() {
             let mut output = summary::rehearsed_answers(&made, &options.ledger)?;
             if !self.text_only && options.ledger.totals().deferred_chats > 0 {
@@ -102,7 +95,7 @@ impl Args {
         summary::describe_answers(
             &made,
             &run,
-            &run.generation_summary_path(),
+            &run.folder().generation_summary(),
             &options.ledger,
             &mut output,
         );

@@ -1,19 +1,18 @@
-//! The flags of hosted models, and what they did.
+//! The flags of hosted models.
 
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use opening_data::{Cell, Table, read_text};
+
 use opening_judge::JudgeSpec;
-use opening_judge::hosted::{BatchResults, HostedOptions, Ledger, Limits, Sampling, Totals};
-use opening_run::{Run, Shard};
-use serde::Serialize;
+use opening_judge::hosted::{HostedOptions, Ledger, Limits, Sampling, read_batch_results};
+use opening_run::Run;
+
 use serde_json::{Map, Value};
 
-use super::summary::{Failures, note_failures};
-use crate::output::Output;
+use super::shard::ShardArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Hosted models")]
@@ -105,13 +104,13 @@ impl HostedArgs {
     pub fn options(&self) -> Result<HostedOptions> {
         let mut options = HostedOptions::default();
         options.base_url.clone_from(&self.base_url);
-        options.key_variable.clone_from(&self.api_key_env);
+        options.api_key_env.clone_from(&self.api_key_env);
         options.azure_api_version.clone_from(&self.azure_api_version);
         options.endpoint_name.clone_from(&self.endpoint_name);
         options.max_image_side = self.max_image_side;
         options.sampling.temperature = self.temperature.0;
         options.sampling.max_tokens = self.max_tokens;
-        options.sampling.extra = self.extra_body.clone().unwrap_or_default();
+        options.sampling.extra_body = self.extra_body.clone().unwrap_or_default();
         options.sampling.image_detail.clone_from(&self.image_detail);
         options.limits.concurrency = self.concurrency.into();
         options.limits.requests_per_minute = self.requests_per_minute;
@@ -126,10 +125,7 @@ impl HostedArgs {
         if !self.is_offline() {
             return Ok(self.budget.map(Ledger::with_budget).unwrap_or_default());
         }
-        let mut results = BatchResults::default();
-        for path in &self.import_batch {
-            results.add(path, &read_text(path)?)?;
-        }
+        let results = read_batch_results(&self.import_batch)?;
         Ok(Ledger::offline(results, self.export_batch.as_deref())?)
     }
 
@@ -138,68 +134,9 @@ impl HostedArgs {
     }
 
     /// The run, which is only rehearsed where requests are to be counted or exported.
-    pub fn open_run(&self, folder: &Path, shard: &ShardArgs) -> Result<Run> {
+    pub fn open_run(&self, folder: impl AsRef<Path>, shard: &ShardArgs) -> Result<Run> {
         let rehearses = self.dry_run || self.export_batch.is_some();
         let run = if rehearses { Run::rehearse(folder)? } else { Run::open(folder)? };
         Ok(shard.shard.into_iter().try_fold(run, Run::for_shard)?)
     }
-}
-
-#[derive(clap::Args)]
-pub struct ShardArgs {
-    /// Do only part I of N, counted from 0 or from 1; each part needs its own run folder
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-}
-
-impl ShardArgs {
-    /// What tells one shard's folder from another's.
-    pub fn suffix(&self) -> String {
-        self.shard.map(|shard| format!("-{shard}").replace('/', "-of-")).unwrap_or_default()
-    }
-}
-
-/// The output of a dry run or an export.
-pub fn rehearsed(ledger: &Ledger, reused: usize, failures: Failures<'_>) -> Result<Output> {
-    #[derive(Serialize)]
-    struct Json {
-        requests: usize,
-        image_requests: usize,
-        estimated_input_tokens: u64,
-        max_output_tokens: u64,
-        reused: usize,
-        failed: usize,
-        files: Vec<PathBuf>,
-    }
-    let totals = ledger.totals();
-    let json = Json {
-        requests: totals.deferred_chats + totals.deferred_images,
-        image_requests: totals.deferred_images,
-        estimated_input_tokens: totals.estimated_input_tokens,
-        max_output_tokens: totals.max_output_tokens,
-        reused,
-        failed: failures.len(),
-        files: ledger.finish()?,
-    };
-    let header = ["requests", "estimated_input_tokens", "max_output_tokens", "reused", "failed"];
-    let mut table = Table::new("Left to do; nothing was sent", header);
-    let tokens = [json.estimated_input_tokens, json.max_output_tokens].map(|n| n as usize);
-    table.push([json.requests, tokens[0], tokens[1], reused, json.failed].map(Cell::from));
-    let mut output = Output::new(&json, [table])?;
-    output.note_count(json.image_requests, "Requests for images, whose output is not estimated");
-    output.notes.extend(json.files.iter().map(|file| format!("Requests: {}", file.display())));
-    let stopped = note_failures(failures, &mut output);
-    output.failure = stopped.or((json.failed > 0).then(|| format!("{} items failed", json.failed)));
-    Ok(output)
-}
-
-/// Notes what the ledger knows and a run's summary does not.
-pub fn note_ledger(ledger: &Ledger, output: &mut Output) {
-    let Totals { sent, imported, unused_results, deferred_chats, deferred_images, .. } =
-        ledger.totals();
-    output.note_count(sent, "Requests sent, retries included");
-    output.note_count(imported, "Results taken from the batch");
-    output.note_count(deferred_chats + deferred_images, "Requests with no result in the batch");
-    let unused = "Results not used, as imported before or exported with other inputs or flags";
-    output.note_count(unused_results, unused);
 }

@@ -4,10 +4,13 @@ mod eval;
 mod generate;
 mod hosted;
 mod judge;
+mod ledger;
 mod merge;
 mod options;
+mod results;
 mod score;
 mod scores;
+mod shard;
 mod summary;
 
 use anyhow::Result;

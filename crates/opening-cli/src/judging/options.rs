@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use opening_data::{Benchmark, Outputs};
 use opening_judge::hosted::Ledger;
-use opening_judge::{Judge, JudgeOptions, JudgeSpec, Prompt};
+use opening_judge::{Judge, JudgeOptions, JudgeSpec, Only, Prompt};
 use opening_run::{OnMissing, Policy};
 
 use super::hosted::HostedArgs;
@@ -40,12 +40,6 @@ enum Orders {
     Both,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Only {
-    Text,
-    Images,
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judge")]
 pub struct JudgeArgs {
@@ -56,8 +50,8 @@ pub struct JudgeArgs {
     /// Judge each battle as given, or in both orders and average
     #[arg(long, value_enum, default_value = "one")]
     orders: Orders,
-    /// Show the judge only this part of the answers
-    #[arg(long, value_enum)]
+    /// Show the judge only this part of the answers: text or images
+    #[arg(long, value_name = "PART")]
     only: Option<Only>,
     /// Other wording for the judge, as JSON: {"system": …, "request": …}
     #[arg(long, value_name = "FILE")]
@@ -79,8 +73,7 @@ impl JudgeArgs {
     pub fn load(&self) -> Result<(Box<dyn Judge>, Ledger)> {
         let mut options = JudgeOptions::default();
         options.both_orders = self.orders == Orders::Both;
-        options.text_only = self.only == Some(Only::Text);
-        options.images_only = self.only == Some(Only::Images);
+        options.only = self.only;
         options.prompt = self.prompt.as_ref().map(Prompt::read).transpose()?;
         options.local = self.local.options();
         options.hosted = self.hosted.options_for(&self.judge)?;

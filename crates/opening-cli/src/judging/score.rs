@@ -2,29 +2,32 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use opening_data::{Rubric, write_json};
+use opening_data::Rubric;
 use opening_judge::{JudgeOptions, JudgeSpec};
+use opening_metrics::Bootstrap;
 use opening_metrics::scores::{ScoreOptions, ScoreSummary, summarise};
 use opening_run::{AnswerSummary, Answers};
 use serde::Serialize;
 
-use super::hosted::{HostedArgs, ShardArgs};
+use super::hosted::HostedArgs;
 use super::options::AnswerArgs;
+use super::results::ResultArgs;
+use super::shard::ShardArgs;
 use super::{scores, summary};
 use crate::local::LocalArgs;
-use crate::output::{Output, refuse_overwrite};
+use crate::output::Output;
+
 use crate::pairing::apply_limit;
-use crate::progress::Meter;
+use crate::progress::meter;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     answers: AnswerArgs,
-    /// Where the scores go
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    #[command(flatten)]
+    results: ResultArgs,
     /// openai, openai:MODEL, or builtin for the built-in judge's signals
-    #[arg(long, visible_alias = "scorer", value_name = "SPEC", default_value = "openai")]
+    #[arg(long, value_name = "SPEC", default_value = "openai")]
     judge: JudgeSpec,
     /// opening, interleavedeval or a JSON file [default: the benchmark's own]
     #[arg(long, value_name = "NAME_OR_FILE")]
@@ -32,9 +35,7 @@ pub struct Args {
     /// The models, where Human is the gold answer [default: all that have a folder]
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     models: Vec<String>,
-    /// The folder that lets the work resume [default: the --out file with the extension .run]
-    #[arg(long, value_name = "DIR")]
-    run: Option<PathBuf>,
+
     /// Score only the first N answers, for a trial
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
@@ -56,14 +57,16 @@ struct Json<'a> {
 impl Args {
     pub fn run(self) -> Result<Output> {
         let (benchmark, outputs, policy) = self.answers.read()?;
-        let answers = Answers { benchmark: &benchmark, outputs: &outputs, policy };
+        let answers = Answers::new(&benchmark, &outputs).with_policy(policy);
         let mut entries = answers.entries(&self.models)?;
         if self.limit.is_some() {
             // A trial on a few answers should not be spent on absent ones.
             entries.sort_by_key(|entry| !outputs.has_answer(entry.model, entry.instance));
         }
         let cut = apply_limit(&mut entries, self.limit);
-        refuse_overwrite(&self.out, [benchmark.path()].into_iter().chain(self.rubric.as_deref()))?;
+        let folder = self
+            .results
+            .run_folder([benchmark.path()].into_iter().chain(self.rubric.as_deref()))?;
         let own = (benchmark.is_split_by_context() && self.judge.is_hosted())
             .then(Rubric::interleaved_eval);
         let rubric = self.rubric.map(Rubric::load).transpose()?.or(own);
@@ -72,10 +75,9 @@ impl Args {
         (options.hosted, options.local) =
             (self.hosted.options_for(&self.judge)?, self.local.options());
         let scorer = self.judge.load_scorer(rubric.clone(), &options)?;
-        let folder = self.run.unwrap_or_else(|| self.out.with_extension("run"));
+
         let run = self.hosted.open_run(&folder, &self.shard)?;
-        let scored =
-            run.score(&*scorer, &answers, &entries, &Meter::default().of_run("scoring"))?;
+        let scored = run.score(&*scorer, &answers, &entries, &meter())?;
         let ledger = &options.hosted.ledger;
         if run.is_rehearsal() {
             return summary::rehearsed_answers(&scored.summary, ledger);
@@ -83,18 +85,16 @@ impl Args {
 
         let mut settings = ScoreOptions::default();
         (settings.benchmark, settings.rubric) = (Some(&benchmark), rubric.as_ref());
-        let means = summarise(&scored.scores, &settings)?;
+        let means = summarise(&scored.scores, &settings, &Bootstrap::default())?;
         let mut output = Output::new(&Json { scores: &means, run: &scored.summary }, [])?;
-        // A run that scored nothing must not wipe the scores of one that did.
         if !scored.scores.is_empty() {
-            write_json(&self.out, &scored.scores)?;
             scores::describe(&means, None, Some(&benchmark), &mut output);
-            output.notes.push(format!("Scores: {}", self.out.display()));
         }
+        self.results.write("Scores", &scored.scores, &mut output)?;
         summary::describe_answers(
             &scored.summary,
             &run,
-            &run.score_summary_path(),
+            &run.folder().score_summary(),
             ledger,
             &mut output,
         );

@@ -2,14 +2,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use opening_data::{Benchmark, Cell, Rubric, Scores, Table};
-use opening_metrics::Bootstrap;
+
 use opening_metrics::scores::{
-    Counting, ModelScores, ScoreGroup, ScoreOptions, ScoreSummary, summarise,
+    Compat, ModelScores, ScoreGroup, ScoreOptions, ScoreSummary, summarise,
 };
 use serde::Serialize;
 
 use super::summary::EXAMPLES;
+use crate::cells::{bounded, note_warnings, number, row};
 use crate::output::Output;
+use crate::stats::{IntervalArgs, one_of};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum By {
@@ -18,18 +20,12 @@ pub enum By {
     Task,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Compat {
-    /// OpenING's summary script: repeated rows count, and means are rounded on the way
-    Reference,
-}
-
 #[derive(clap::Args)]
 pub struct Args {
     /// Score files, which are pooled
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Show each criterion with its count and interval, or each meta-topic or task
+    /// Show each criterion with its count and interval, or each topic or task
     #[arg(long, value_enum)]
     by: Option<By>,
     /// The benchmark, for the names of topics and tasks, or where ids are not MMSSDDD
@@ -38,12 +34,11 @@ pub struct Args {
     /// Check marks against this rubric: opening, interleavedeval or a JSON file
     #[arg(long, value_name = "NAME_OR_FILE")]
     rubric: Option<PathBuf>,
-    /// Count as another program does, to reproduce its figures
-    #[arg(long, value_enum)]
+    /// Count as OpenING's summary script does: repeated rows count, and means are rounded on the way
+    #[arg(long, value_parser = one_of(&[Compat::Reference], |_| "reference"))]
     compat: Option<Compat>,
-    /// The seed of the intervals
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    intervals: IntervalArgs,
 }
 
 #[derive(Serialize)]
@@ -71,9 +66,8 @@ impl Args {
         let benchmark = self.benchmark.map(Benchmark::read).transpose()?;
         let mut options = ScoreOptions::default();
         (options.benchmark, options.rubric) = (benchmark.as_ref(), rubric.as_ref());
-        options.counting = self.compat.map_or(Counting::Exact, |_| Counting::Reference);
-        options.bootstrap = Bootstrap::new(self.seed);
-        let summary = summarise(&scores, &options)?;
+        options.compat = self.compat;
+        let summary = summarise(&scores, &options, &self.intervals.bootstrap()?)?;
 
         let mut output =
             Output::new(&Json { summary: &summary, unusable: &unusable, flaws: &flaws }, [])?;
@@ -101,7 +95,7 @@ pub fn describe(
         Some(By::Criterion) => by_criterion(&title, summary),
         Some(By::Topic) => by_group(&title, summary, &summary.topics),
         Some(By::Task) => by_group(&title, summary, &summary.tasks),
-        None if summary.counting == Counting::Reference => as_released(&title, summary),
+        None if summary.compat.is_some() => as_released(&title, summary),
         None => {
             let mut table = Table::new(&title, header(&[], summary));
             summary.models.iter().for_each(|model| table.push(cells(model, summary)));
@@ -113,29 +107,20 @@ pub fn describe(
     }
     output.note_count(
         summary.repeated_rows,
-        match summary.counting {
-            Counting::Reference => "Repeated rows, each counted",
-            _ => "Repeated rows, averaged into one",
+        match summary.compat {
+            Some(_) => "Repeated rows, each counted",
+            None => "Repeated rows, averaged into one",
         },
     );
     output.note_count(summary.inapplicable_marks, "Marks that do not count in their task");
     if matches!(by, Some(By::Topic | By::Task)) {
         output.note_count(summary.unplaced, "Left out, as their task is unknown");
     }
-    if summary.models.iter().any(|model| model.instances > summary.common_instances) {
-        let common = summary.common_instances;
-        output
-            .notes
-            .push(format!("The models were scored on different instances; all share {common}"));
-    }
-    if summary.judges.len() > 1 {
-        output.notes.push("Warning: these means pool the marks of different judges".into());
-    }
-    output.notes.extend(summary.warnings.iter().map(|warning| format!("Warning: {warning}")));
+    note_warnings(output, &summary.warnings);
 }
 
-fn number(value: Option<f64>) -> Cell {
-    value.map_or(Cell::Empty, |value| Cell::Number(value, 2))
+fn mark(value: Option<f64>) -> Cell {
+    number(value, 2)
 }
 
 fn header<'a>(lead: &[&'a str], summary: &'a ScoreSummary) -> Vec<&'a str> {
@@ -144,10 +129,9 @@ fn header<'a>(lead: &[&'a str], summary: &'a ScoreSummary) -> Vec<&'a str> {
 }
 
 fn cells(model: &ModelScores, summary: &ScoreSummary) -> Vec<Cell> {
-    let overall = [model.overall, model.interval.map(|i| i.low), model.interval.map(|i| i.high)];
-    let means = summary.criteria.iter().map(|name| model.criteria.get(name).map(|c| c.mean));
-    let lead = [model.name.as_str().into(), model.instances.into()];
-    lead.into_iter().chain(overall.into_iter().chain(means).map(number)).collect()
+    let means = summary.criteria.iter().map(|name| mark(model.criteria.get(name).map(|c| c.mean)));
+    let overall = bounded(model.overall, model.interval, mark);
+    row![[model.name.as_str()], [model.instances], overall, means].collect()
 }
 
 fn by_group(title: &str, summary: &ScoreSummary, groups: &[ScoreGroup]) -> Table {
@@ -165,9 +149,8 @@ fn by_criterion(title: &str, summary: &ScoreSummary) -> Table {
     let mut table = Table::new(title, ["criterion", "model", "count", "mean", "low", "high"]);
     for name in &summary.criteria {
         for (model, c) in summary.models.iter().filter_map(|m| Some((m, m.criteria.get(name)?))) {
-            let numbers = [Some(c.mean), c.interval.map(|i| i.low), c.interval.map(|i| i.high)];
-            let lead = [name.as_str().into(), model.name.as_str().into(), c.count.into()];
-            table.push(lead.into_iter().chain(numbers.map(number)));
+            let mean = bounded(Some(c.mean), c.interval, mark);
+            table.push(row![[name.as_str(), &model.name], [c.count], mean]);
         }
     }
     table
@@ -184,7 +167,7 @@ fn as_released(title: &str, summary: &ScoreSummary) -> Table {
     for (rank, model) in (1..).zip(&summary.models) {
         let means = criteria.iter().map(|&name| model.criteria.get(name).map(|c| c.mean));
         let lead = [Cell::Count(rank), model.id.as_str().into(), model.name.as_str().into()];
-        table.push(lead.into_iter().chain(means.chain([model.overall]).map(number)));
+        table.push(lead.into_iter().chain(means.chain([model.overall]).map(mark)));
     }
     table
 }

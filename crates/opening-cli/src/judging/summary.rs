@@ -6,16 +6,17 @@ use anyhow::Result;
 use opening_data::{Cell, Table};
 use opening_judge::hosted::Ledger;
 use opening_judge::{ErrorKind, JudgeError, Usage};
-use opening_run::{AnswerSummary, Cost, Counts, Judged, Run, Summary};
+use opening_run::{AnswerSummary, BattleCounts, BattleSummary, Cost, Judged, Run};
 
-use super::hosted::{note_ledger, rehearsed};
+use super::ledger::{note_ledger, rehearsed};
 use crate::output::Output;
 
 /// How many failures the notes spell out. `summary.json` has them all.
 pub const EXAMPLES: usize = 5;
 
 pub fn describe(judged: &Judged, run: &Run, ledger: &Ledger, output: &mut Output) {
-    let Summary { judge, policy, counts, cost, models, missing_input_images, .. } = &judged.summary;
+    let BattleSummary { judge, policy, counts, cost, models, missing_input_images, .. } =
+        &judged.summary;
     output.tables.push(count_table(&judge.name, counts));
     if !models.iter().all(|model| model.is_whole()) {
         let title = format!(
@@ -38,7 +39,7 @@ pub fn describe(judged: &Judged, run: &Run, ledger: &Ledger, output: &mut Output
     let noted = judged.verdicts.iter().filter(|verdict| !verdict.notes.is_empty()).count();
     output.note_count(noted, "Verdicts with `notes` on what was missing, shrunk or passed on");
     let stopped = note_failures(battle_failures(&judged.summary), output);
-    let details = run.summary_path();
+    let details = run.folder().summary();
     if counts.skipped + counts.failed > 0 {
         output.notes.push(format!("Every skipped and failed battle: {}", details.display()));
     }
@@ -68,7 +69,7 @@ pub fn describe_answers(
     let AnswerSummary { workers, counts, cost, gaps, .. } = summary;
     let names = Vec::from_iter(workers.iter().map(|worker| worker.name.as_str())).join(" and ");
     output.tables.push(one_row(
-        format!("Answers before {names}"),
+        format!("Work of {names}"),
         [
             ("answers", counts.answers),
             ("done", counts.done),
@@ -100,7 +101,7 @@ pub fn describe_answers(
     };
 }
 
-pub fn rehearsed_battles(summary: &Summary, ledger: &Ledger) -> Result<Output> {
+pub fn rehearsed_battles(summary: &BattleSummary, ledger: &Ledger) -> Result<Output> {
     rehearsed(ledger, summary.counts.reused, battle_failures(summary))
 }
 
@@ -111,7 +112,7 @@ pub fn rehearsed_answers(summary: &AnswerSummary, ledger: &Ledger) -> Result<Out
 /// What failed, and why.
 pub type Failures<'a> = Vec<(String, &'a JudgeError)>;
 
-fn battle_failures(summary: &Summary) -> Failures<'_> {
+fn battle_failures(summary: &BattleSummary) -> Failures<'_> {
     summary.failures.iter().map(|f| (f.battle.to_string(), &f.error)).collect()
 }
 
@@ -162,7 +163,7 @@ fn one_row<const N: usize>(title: String, columns: [(&str, usize); N]) -> Table 
     table
 }
 
-fn count_table(judge: &str, counts: &Counts) -> Table {
+fn count_table(judge: &str, counts: &BattleCounts) -> Table {
     let columns = [
         ("battles", counts.battles),
         ("judged", counts.judged),
@@ -172,5 +173,5 @@ fn count_table(judge: &str, counts: &Counts) -> Table {
         ("failed", counts.failed),
         ("not_reached", counts.not_reached),
     ];
-    one_row(format!("Battles before {judge}"), columns)
+    one_row(format!("Work of {judge}"), columns)
 }

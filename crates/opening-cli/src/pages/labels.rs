@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use opening_data::{Benchmark, Table};
-use opening_web::labels::{Split, export, import};
+use opening_web::labels::{ExportOptions, export, import};
 
 use crate::output::Output;
 
@@ -24,7 +24,7 @@ pub enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         /// The share of each task that goes to the test split
-        #[arg(long, value_name = "SHARE", default_value_t = Split::default().test_share)]
+        #[arg(long, value_name = "SHARE", default_value_t = ExportOptions::default().test_share)]
         test_share: f64,
         /// The seed of the split
         #[arg(long, default_value_t = 0)]
@@ -45,7 +45,7 @@ impl Command {
                 Ok(output)
             }
             Self::Export { labels, out, test_share, seed } => {
-                let mut split = Split::default();
+                let mut split = ExportOptions::default();
                 (split.test_share, split.seed) = (test_share, seed);
                 let exported = export(labels, &out, split)?;
                 let mut table = Table::new(out.display().to_string(), ["split", "instances"]);

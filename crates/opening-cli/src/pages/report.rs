@@ -6,7 +6,7 @@ use opening_metrics::Bootstrap;
 use opening_web::Report;
 
 use crate::output::Output;
-use crate::progress::Meter;
+use crate::progress::meter;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,7 +43,7 @@ impl Args {
         let roster = self.roster.map(Roster::read).transpose()?;
         let mut report = Report::default();
         (report.benchmark, report.outputs) = (benchmark.as_ref(), outputs.as_ref());
-        (report.roster, report.without_images) = (roster.as_ref(), self.no_images);
+        (report.roster, report.no_images) = (roster.as_ref(), self.no_images);
         report.bootstrap = self.seed.map(Bootstrap::new);
         for path in &self.sources {
             match path.to_str().and_then(|text| text.split_once('=')).filter(|_| !path.exists()) {
@@ -54,9 +54,7 @@ impl Args {
         }
         self.scores.iter().try_for_each(|file| report.add_scores(file))?;
 
-        let meter = Meter::default();
-        let progress = |done, total| meter.show("reporting", done as u64, total as u64, "");
-        let page = report.write(&self.out, &progress)?;
+        let page = report.write(&self.out, &meter())?;
         let mut output = Output::new(&serde_json::json!({ "report": page }), [])?;
         output.notes.push(format!("Report: {}", page.display()));
         Ok(output)

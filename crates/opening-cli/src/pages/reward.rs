@@ -6,7 +6,7 @@ use anyhow::Result;
 use opening_web::serve::Rewarding;
 
 use crate::judging::JudgeArgs;
-use crate::output::one_line;
+use crate::terminal::one_line;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rewards")]
@@ -27,7 +27,7 @@ impl RewardArgs {
             return Ok(None);
         }
         let (judge, _) = self.judge.load()?;
-        eprintln!("Rewards at POST /api/reward, from {}", one_line(&judge.identity().name));
+        say!("Rewards at POST /api/reward, from {}", one_line(&judge.identity().name));
         Ok(Some(Rewarding::new(judge, self.queue)))
     }
 }

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use opening_data::{Benchmark, Outputs, read_battles};
+use opening_run::RunFolder;
 use opening_run::votes::PollOptions;
 use opening_web::serve::{ServeOptions, Server, Voting};
 
-use crate::output::{Output, one_line};
+use crate::output::Output;
+use crate::terminal::one_line;
 
 /// Not a flag, which every user of the machine could read.
 const TOKEN_VARIABLE: &str = "OPENING_TOKEN";
@@ -71,13 +73,13 @@ impl Args {
         let server = Server::bind(options)?;
 
         let links = server.links();
-        eprintln!("Organiser: {}", links.organiser);
-        links.editors.iter().for_each(|link| eprintln!("Editors: {link}"));
-        links.raters.iter().for_each(|(id, link)| eprintln!("Rater {}: {link}", one_line(id)));
+        say!("Organiser: {}", links.organiser);
+        links.editors.iter().for_each(|link| say!("Editors: {link}"));
+        links.raters.iter().for_each(|(id, link)| say!("Rater {}: {link}", one_line(id)));
         if !self.host.is_loopback() {
-            eprintln!("The server is open to the network, and its traffic is not encrypted.");
+            say!("The server is open to the network, and its traffic is not encrypted.");
         }
-        eprintln!("Serving. Each link is a secret. Stop with Ctrl-C at any time.");
+        say!("Serving. Each link is a secret. Stop with Ctrl-C at any time.");
         server.run()?;
         Output::new(&(), [])
     }
@@ -91,7 +93,7 @@ impl VotingArgs {
         };
         let battles = match self.battles {
             Some(file) => read_battles(file)?,
-            None => read_battles(run.join("battles.json"))
+            None => read_battles(RunFolder::new(&run).battles())
                 .context("the run has no battles; give --battles, as `opening sample` writes")?,
         };
         let mut options = PollOptions::default();
@@ -99,9 +101,9 @@ impl VotingArgs {
         let (benchmark, outputs) = (Benchmark::read(benchmark)?, Outputs::open(outputs)?);
         let voting = Voting::open(run, benchmark, outputs, battles, options)?;
         self.raters.iter().try_for_each(|rater| voting.invite(rater))?;
-        if let left_out @ [first, ..] = voting.left_out() {
+        if let skipped @ [first, ..] = voting.skipped() {
             let example = one_line(&format!("{} ({})", first.battle, first.reason));
-            eprintln!("Battles that cannot be shown: {}, such as {example}", left_out.len());
+            say!("Battles that cannot be shown: {}, such as {example}", skipped.len());
         }
         Ok(Some(voting))
     }

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use opening_data::{Table, write_json};
-use opening_run::votes::read_verdicts;
+use opening_run::votes::read_votes;
 
-use crate::output::{Output, refuse_overwrite};
+use crate::output::Output;
+use crate::overwrite::refuse_overwrite;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,10 +19,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Output> {
-        let votes = read_verdicts(&self.run)?;
+        let votes = read_votes(&self.run)?;
         if let Some(out) = &self.out {
-            let own = ["store.sqlite", "verdicts.json", "battles.json"].map(|f| self.run.join(f));
-            refuse_overwrite(out, own.iter().map(PathBuf::as_path))?;
+            refuse_overwrite(out, [&self.run])?;
             write_json(out, &votes.verdicts)?;
         }
         let mut raters: BTreeMap<&str, usize> = BTreeMap::new();

@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use opening_data::{Cell, Table};
-use opening_metrics::{AgreementRule, agreement_with};
+use opening_metrics::{AgreementRule, agreement};
 
-use super::cells::{Json, bounded, note_unmatched, note_warnings, row};
 use super::input::Votes;
+use super::json::Json;
 use super::options::IntervalArgs;
+use crate::cells::{bounded, note_unmatched, note_warnings, row};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ impl Args {
         let reference = Votes::read(&self.reference)?;
         let candidate = Votes::read_judge(&self.candidate, &self.reference)?;
         let unseen: Vec<&str> = self.unseen.iter().map(String::as_str).collect();
-        let found = agreement_with(&reference.verdicts, &candidate.verdicts, &unseen, bootstrap)?;
+        let found = agreement(&reference.verdicts, &candidate.verdicts, &unseen, bootstrap)?;
 
         let title = format!("Agreement of {} with {}", candidate.source, reference.source);
         let mut table =

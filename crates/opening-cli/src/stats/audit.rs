@@ -4,10 +4,11 @@ use anyhow::Result;
 use opening_data::{Cell, Table, Winner};
 use opening_metrics::{AgreementRule, Audit, AuditOptions, Bias, JudgeAudit, Rate, audit};
 
-use super::cells::{CORRELATION, DIFFERENCE, Json, bounded, coefficient, correlation, difference};
-use super::cells::{note_unmatched, note_warnings, number, row};
 use super::input::Votes;
-use super::options::{AnswerArgs, IntervalArgs};
+use super::json::Json;
+use super::options::{IntervalArgs, SizeArgs};
+use crate::cells::{CORRELATION, DIFFERENCE, bounded, coefficient, correlation, difference};
+use crate::cells::{note_unmatched, note_warnings, number, row};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ pub struct Args {
     #[arg(required = true, value_name = "JUDGE")]
     judges: Vec<PathBuf>,
     #[command(flatten)]
-    answers: AnswerArgs,
+    answers: SizeArgs,
     #[command(flatten)]
     intervals: IntervalArgs,
 }
@@ -134,7 +135,7 @@ fn leaderboards(judge: &JudgeAudit) -> Table {
 }
 
 fn topics(judge: &JudgeAudit) -> Table {
-    let title = format!("{}: agreement per meta-topic, force divided", judge.name);
+    let title = format!("{}: agreement per topic, force divided", judge.name);
     let mut table = Table::new(title, ["id", "topic", "battles", "agreement", "low", "high"]);
     for topic in &judge.topics {
         let names = [&topic.id, topic.name.as_deref().unwrap_or("")];

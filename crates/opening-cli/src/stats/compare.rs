@@ -2,15 +2,17 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use opening_data::{Cell, Table};
+use opening_metrics::scores::ScoreSet;
 use opening_metrics::{Comparison, TieRule, Warning};
-use opening_metrics::{ScoreSet, compare_scores, compare_win_rates};
+use opening_metrics::{compare_scores, compare_win_rates};
 use serde::Serialize;
 
-use super::cells::{
-    DIFFERENCE, Json, coefficient, difference, note_self_battles, note_warnings, row,
-};
 use super::input::{Results, Votes};
+use super::json::Json;
 use super::options::{IntervalArgs, one_of};
+use crate::cells::{
+    DIFFERENCE, coefficient, difference, note_self_battles, note_unusable, note_warnings, row,
+};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -19,7 +21,7 @@ pub struct Args {
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// For votes, the win rate to compare
-    #[arg(long, default_value = "force_divided", value_parser = one_of(TieRule::ALL, TieRule::name))]
+    #[arg(long, default_value = "force_divided", value_parser = one_of(&TieRule::ALL, TieRule::name))]
     rule: TieRule,
     /// For scores, the criterion to compare [default: the overall score]
     #[arg(long, value_name = "NAME")]
@@ -72,10 +74,10 @@ impl Args {
         let warnings = &Vec::from_iter(fewest.and_then(Warning::few_instances));
         let figures = Figures { measure, comparisons: &comparisons, unusable_scores, warnings };
         let mut output = Json { figures, undecided: votes.undecided, bootstrap }.output([table])?;
-        output.note_count(unusable_scores, "Left out, as they have no usable mark");
+        note_unusable(&mut output, unusable_scores);
         let apart = comparisons.iter().filter(|pair| pair.instances == 0).count();
         output.note_count(apart, "Pairs not tested, as they share no instance");
-        let alone = votes.verdicts.iter().filter(|vote| vote.battle.a.key() == vote.battle.b.key());
+        let alone = votes.verdicts.iter().filter(|vote| vote.battle.is_self_battle());
         note_self_battles(&mut output, alone.count());
         note_warnings(&mut output, warnings);
         Ok(output)

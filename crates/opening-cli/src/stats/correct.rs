@@ -4,9 +4,10 @@ use anyhow::Result;
 use opening_data::{Cell, Table};
 use opening_metrics::{TieRule, corrected_win_rates};
 
-use super::cells::{Json, bounded, note_unmatched, note_warnings, number, row};
 use super::input::Votes;
+use super::json::Json;
 use super::options::{IntervalArgs, one_of};
+use crate::cells::{bounded, note_unmatched, note_warnings, number, row};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ pub struct Args {
     /// The judge's verdicts on all battles
     judge: PathBuf,
     /// The win rate in the table; JSON has all four
-    #[arg(long, default_value = "force_divided", value_parser = one_of(TieRule::ALL, TieRule::name))]
+    #[arg(long, default_value = "force_divided", value_parser = one_of(&TieRule::ALL, TieRule::name))]
     rule: TieRule,
     #[command(flatten)]
     intervals: IntervalArgs,

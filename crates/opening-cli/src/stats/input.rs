@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use opening_data::{Score, Scores, Verdict, Verdicts};
-
-use crate::output::Output;
+use opening_run::RunFolder;
+use opening_run::votes::read_votes;
 
 /// The votes of one or more files.
 pub struct Votes {
@@ -15,21 +15,13 @@ pub struct Votes {
     pub undecided: usize,
 }
 
-fn verdict_file(run: &Path) -> PathBuf {
-    run.join("verdicts.json")
-}
-
 impl Votes {
     /// A vote file, or a run folder: its people's votes, or where it has none its verdicts.
     pub fn read(path: &Path) -> Result<Self> {
         if !path.is_dir() {
             return Self::of(path.display().to_string(), Verdicts::read(path)?);
         }
-        let judged = verdict_file(path);
-        if judged.exists() && !path.join("store.sqlite").exists() {
-            return Self::read(&judged);
-        }
-        let votes = opening_run::votes::read_verdicts(path)?;
+        let (judged, votes) = (RunFolder::new(path).verdicts(), read_votes(path)?);
         if votes.verdicts.is_empty() && judged.exists() {
             return Self::read(&judged);
         }
@@ -42,10 +34,12 @@ impl Votes {
         if !same_run {
             return Self::read(path);
         }
-        let judged = Self::read(&verdict_file(path))?;
-        let has_votes = Self::read(path)?.source != judged.source;
-        ensure!(has_votes, "{}: nobody has voted in this run", path.display());
-        Ok(judged)
+        ensure!(
+            !read_votes(path)?.verdicts.is_empty(),
+            "{}: nobody has voted in this run",
+            path.display()
+        );
+        Self::read(&RunFolder::new(path).verdicts())
     }
 
     fn of(source: String, file: Verdicts) -> Result<Self> {
@@ -70,22 +64,11 @@ impl Votes {
     }
 
     pub fn with_judge(mut self) -> Self {
-        let name = format!("the judge of {}", self.source);
         for verdict in &mut self.verdicts {
-            verdict.judge.get_or_insert_with(|| name.clone());
+            verdict.judge.get_or_insert_with(|| self.source.clone());
         }
         self
     }
-}
-
-pub fn note_undecided(output: &mut Output, undecided: usize) {
-    output.note_count(undecided, "Left out, as they have no winner");
-}
-
-/// The files that a path stands for, which no result may overwrite.
-pub fn files_of(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let inside = |path: &PathBuf| [path.clone(), verdict_file(path), path.join("store.sqlite")];
-    paths.iter().flat_map(inside).collect()
 }
 
 /// What a file holds, for the commands that take either.
@@ -97,7 +80,7 @@ pub enum Results {
 impl Results {
     pub fn read(path: &Path) -> Result<Self> {
         Votes::read(path).map(Self::Votes).or_else(|not_votes| {
-            let path = if path.is_dir() { path.join("scores.json") } else { path.into() };
+            let path = if path.is_dir() { RunFolder::new(path).scores() } else { path.into() };
             let file = Scores::read(path, None).ok().filter(|file| !file.scores.is_empty());
             let file = file.ok_or(not_votes)?;
             Ok(Self::Scores { scores: file.scores, unusable: file.unusable.len() })

@@ -2,11 +2,12 @@
 
 mod agree;
 mod audit;
-mod cells;
+
 mod compare;
 mod correct;
 mod correlate;
 mod input;
+mod json;
 mod options;
 mod rank;
 mod ranking;
@@ -14,6 +15,8 @@ mod raters;
 mod sample;
 
 use anyhow::Result;
+pub use input::Votes;
+pub use options::{IntervalArgs, one_of};
 pub use ranking::Ranking;
 
 use crate::output::Output;

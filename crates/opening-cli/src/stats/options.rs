@@ -28,12 +28,12 @@ fn rounds(text: &str) -> Result<usize, &'static str> {
 
 impl IntervalArgs {
     pub fn bootstrap(&self) -> Result<Bootstrap> {
-        Ok(Bootstrap::new(self.seed).with_rounds(self.rounds).with_level(self.confidence)?)
+        Ok(Bootstrap::new(self.seed).with_rounds(self.rounds).with_confidence(self.confidence)?)
     }
 }
 
 #[derive(clap::Args)]
-pub struct AnswerArgs {
+pub struct SizeArgs {
     /// The benchmark, for the names of topics and tasks, or where ids are not MMSSDDD
     #[arg(long, value_name = "FILE")]
     benchmark: Option<PathBuf>,
@@ -42,7 +42,7 @@ pub struct AnswerArgs {
     outputs: Option<PathBuf>,
 }
 
-impl AnswerArgs {
+impl SizeArgs {
     pub fn read(&self, verdicts: &[Verdict]) -> Result<(Option<Benchmark>, Option<AnswerSizes>)> {
         let benchmark = self.benchmark.as_ref().map(Benchmark::read).transpose()?;
         let outputs = self.outputs.as_ref().map(Outputs::open).transpose()?;
@@ -55,11 +55,11 @@ impl AnswerArgs {
 }
 
 /// Parses one of a library's named choices.
-pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [T; N],
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(name)).try_map(move |text| {
-        choices.into_iter().find(|&choice| name(choice) == text).ok_or("not a choice")
+    PossibleValuesParser::new(choices.iter().map(|&choice| name(choice))).try_map(move |text| {
+        choices.iter().copied().find(|&choice| name(choice) == text).ok_or("not a choice")
     })
 }

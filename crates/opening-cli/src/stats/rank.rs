@@ -5,13 +5,13 @@ use opening_metrics::{Control, RatingOptions};
 use opening_metrics::{by_task, by_topic, head_to_head, majority, settling};
 
 use super::input::Votes;
-use super::options::{AnswerArgs, IntervalArgs, one_of};
+use super::options::{IntervalArgs, SizeArgs, one_of};
 use super::ranking::{Detail, Ranking};
 use crate::output::Output;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum By {
-    /// Win rates per meta-topic
+    /// Win rates per topic
     Topic,
     /// Win rates per task
     Task,
@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     new_model: Vec<String>,
     #[command(flatten)]
-    answers: AnswerArgs,
+    answers: SizeArgs,
     #[command(flatten)]
     intervals: IntervalArgs,
 }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use opening_data::{Cell, Table, Verdict};
 use opening_metrics::{Bootstrap, Breakdown, Effect, Leaderboard, Matchup, RatingOptions};
-use opening_metrics::{FEW_INSTANCES, Settling, Standing, TieRule, leaderboard_with, ratings};
+use opening_metrics::{FEW_INSTANCES, Settling, Standing, TieRule, leaderboard, ratings};
 use serde::Serialize;
 
-use super::cells::{bounded, coefficient, number, points, row};
-use super::cells::{note_intervals, note_self_battles, note_warnings};
-use super::input::note_undecided;
+use crate::cells::note_undecided;
+use crate::cells::{bounded, coefficient, number, points, row};
+use crate::cells::{note_intervals, note_self_battles, note_warnings};
 use crate::output::Output;
 
 #[derive(Serialize)]
@@ -68,7 +68,7 @@ impl Ranking {
         bootstrap: Bootstrap,
     ) -> Result<Self> {
         let rated = ratings(verdicts, options, &bootstrap)?;
-        let leaderboard = leaderboard_with(verdicts, &bootstrap).with_ratings(&rated);
+        let leaderboard = leaderboard(verdicts, &bootstrap).with_ratings(&rated);
         let judge = match leaderboard.judges.len() {
             ..=4 => leaderboard.judges.keys().cloned().collect::<Vec<_>>().join("; "),
             many => format!("{many} judges"),

@@ -5,10 +5,12 @@ use opening_arena::stratified;
 use opening_data::{Benchmark, Cell, Table, write_json};
 use opening_metrics::{AgreementRule, RaterAgreement, majority, rater_agreement};
 
-use super::cells::{Json, bounded, coefficient, note_self_battles, note_warnings, row};
-use super::input::{Votes, files_of};
+use super::input::Votes;
+use super::json::Json;
 use super::options::{IntervalArgs, one_of};
-use crate::output::{Output, refuse_overwrite};
+use crate::cells::{bounded, coefficient, note_self_battles, note_warnings, row};
+use crate::output::Output;
+use crate::overwrite::refuse_overwrite;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,18 +18,18 @@ pub struct Args {
     #[arg(required = true, value_name = "VOTES")]
     files: Vec<PathBuf>,
     /// What a tie counts for: by default, a third class
-    #[arg(long, default_value = "with_ties", value_parser = one_of(AgreementRule::ALL, AgreementRule::name))]
+    #[arg(long, default_value = "with_ties", value_parser = one_of(&AgreementRule::ALL, AgreementRule::name))]
     rule: AgreementRule,
     /// Write each battle's majority verdict to this file
     #[arg(long, value_name = "FILE")]
     majority: Option<PathBuf>,
-    /// Draw this many of the voted battles, stratified by meta-topic, for other raters
+    /// Draw this many of the voted battles, stratified by topic, for other raters
     #[arg(long, value_name = "N", requires = "out")]
     draw: Option<usize>,
     /// Where the drawn battles go
     #[arg(long, value_name = "FILE", requires = "draw")]
     out: Option<PathBuf>,
-    /// The benchmark, for the meta-topics where ids are not MMSSDDD
+    /// The benchmark, for the topics where ids are not MMSSDDD
     #[arg(long, value_name = "FILE", requires = "draw")]
     benchmark: Option<PathBuf>,
     #[command(flatten)]
@@ -58,9 +60,8 @@ impl Args {
 
     /// Writes the files asked for, and says so.
     fn write_files(&self, votes: &Votes, seed: u64) -> Result<Vec<String>> {
-        let inputs = files_of(&self.files);
         for out in self.majority.iter().chain(&self.out) {
-            refuse_overwrite(out, inputs.iter().chain(&self.benchmark).map(PathBuf::as_path))?;
+            refuse_overwrite(out, self.files.iter().chain(&self.benchmark))?;
         }
         ensure!(
             self.out.is_none() || self.out != self.majority,

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use opening_arena::{Coverage, Pairing, adaptive};
-use opening_data::{Benchmark, Cell, Model, Roster, Table, find_model, model_key, write_json};
-use opening_metrics::{Bootstrap, leaderboard_with};
+use opening_arena::{Coverage, adaptive};
+use opening_data::{Benchmark, Cell, Model, Roster, Table, model_key, write_json};
+use opening_metrics::{Bootstrap, leaderboard};
 
-use super::input::{Votes, files_of};
-use crate::output::{Output, refuse_overwrite};
+use super::input::Votes;
+use crate::output::Output;
+use crate::overwrite::refuse_overwrite;
 use crate::pairing::{PairingArgs, apply_limit};
 
 #[derive(clap::Args)]
@@ -36,30 +37,18 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Output> {
         let benchmark = Benchmark::read(&self.benchmark)?;
-        let inputs = files_of(&self.adaptive);
-        let inputs = inputs.iter().chain(&self.roster).map(PathBuf::as_path);
+        let inputs = self.adaptive.iter().chain(&self.roster).map(PathBuf::as_path);
         refuse_overwrite(&self.out, inputs.chain([benchmark.path()]))?;
         let so_far = Votes::pool(&self.adaptive)?.verdicts;
-        let ranked = leaderboard_with(&so_far, &Bootstrap::OFF).models;
-        let mut models = match &self.roster {
-            Some(path) => Roster::read(path)?.models(),
-            None if self.models.is_empty() => {
-                Roster::from_names(ranked.iter().map(|m| &m.name)).models()
-            }
-            None => Roster::from_names(&self.models).models(),
+        let ranked = leaderboard(&so_far, &Bootstrap::OFF).models;
+        let roster = match (&self.roster, self.models.is_empty()) {
+            (Some(path), true) => Roster::read(path)?,
+            (Some(path), false) => Roster::read(path)?.select(&self.models)?,
+            (None, true) => Roster::from_names(ranked.iter().map(|model| &model.name)),
+            (None, false) => Roster::from_names(&self.models),
         };
-        if self.roster.is_some() && !self.models.is_empty() {
-            let known = || models.iter().map(|model| model.name.as_str());
-            let chosen = self.models.iter().map(|name| find_model(name, known()).map(model_key));
-            let chosen: Vec<String> = chosen.collect::<Result<_, _>>()?;
-            models.retain(|model| chosen.contains(&model.key()));
-        }
         let pairing = self.pairing.pairing();
-        if let Pairing::Challenger { model, .. } = &pairing
-            && models.iter().all(|other| other.key() != model_key(model))
-        {
-            models.push(model.trim().into());
-        }
+        let models = pairing.participants(&roster.models());
         let (instances, seed) = (benchmark.instances(), self.pairing.seed);
         let mut battles = match self.count {
             Some(count) => adaptive(instances, &models, &so_far, count, seed)?,

@@ -4,17 +4,19 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use opening_data::{Benchmark, Outputs, Verdicts};
-use opening_train::{Accounts, Corpus, Pairs, Split, Unit};
+use opening_data::{Benchmark, Outputs};
+use opening_train::{Accounts, Corpus, Pairs, Split, SplitBy};
 
+use crate::cells::note_undecided;
 use crate::output::Output;
+use crate::stats::Votes;
 
 const FAILURES_SHOWN: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum SplitBy {
-    Instance,
-    Task,
+enum MissingImage {
+    Keep,
+    Skip,
 }
 
 #[derive(clap::Args)]
@@ -31,8 +33,8 @@ pub struct CorpusArgs {
     /// The share to hold out [default: 0.2 for train, 0 for export]
     #[arg(long, value_name = "SHARE")]
     held_out: Option<f64>,
-    /// What stays together on one side of the split
-    #[arg(long, value_enum, default_value = "instance")]
+    /// What stays together on one side of the split: instance or task
+    #[arg(long, value_name = "UNIT", default_value = "instance")]
     split_by: SplitBy,
     /// The seed of the split, the sides and the training
     #[arg(long, default_value_t = 0)]
@@ -41,8 +43,7 @@ pub struct CorpusArgs {
 
 impl CorpusArgs {
     pub fn read(&self, default_share: f64) -> Result<(Corpus, Split)> {
-        let by = if self.split_by == SplitBy::Task { Unit::Task } else { Unit::Instance };
-        let split = Split::new(self.held_out.unwrap_or(default_share), by, self.seed)?;
+        let split = Split::new(self.held_out.unwrap_or(default_share), self.split_by, self.seed)?;
         let mut corpus = Corpus::new(Benchmark::read(&self.benchmark)?);
         if let Some(file) = &self.test_split {
             corpus = corpus.with_test_split(&Benchmark::read(file)?);
@@ -57,8 +58,8 @@ pub struct PairArgs {
     /// The folder that holds one MODEL_output folder per model
     #[arg(long, value_name = "DIR")]
     outputs: Option<PathBuf>,
-    /// Files of votes on those answers
-    #[arg(long, value_name = "FILE", num_args = 1.., requires = "outputs")]
+    /// Vote files or run folders, on those answers
+    #[arg(long, value_name = "VOTES", num_args = 1.., requires = "outputs")]
     votes: Vec<PathBuf>,
     /// A folder like --outputs, with the same models' answers made with the gold reference
     #[arg(long, value_name = "DIR", requires = "outputs")]
@@ -66,19 +67,20 @@ pub struct PairArgs {
     /// Pair N gold answers of each task with shuffled, cut-off and off-topic versions
     #[arg(long, value_name = "N")]
     synthetic: Option<NonZeroUsize>,
-    /// Leave out a pair with an image that is not on disk, instead of keeping what is there
-    #[arg(long)]
-    skip_missing_images: bool,
+    /// Where an image is not on disk: keep what is there, or skip the pair
+    #[arg(long, value_enum, value_name = "POLICY", default_value = "keep")]
+    missing_image: MissingImage,
 }
 
 impl PairArgs {
     /// The pairs, and how many votes have no winner.
     pub fn read<'a>(&self, corpus: &'a Corpus, seed: u64) -> Result<(Pairs<'a>, usize)> {
-        let mut pairs = Pairs::new(corpus).skipping_missing_images(self.skip_missing_images);
+        let mut pairs =
+            Pairs::new(corpus).skipping_missing_images(self.missing_image == MissingImage::Skip);
         let mut undecided = 0;
         if let Some(outputs) = self.outputs.as_ref().map(Outputs::open).transpose()? {
             for file in &self.votes {
-                let votes = Verdicts::read(file)?;
+                let votes = Votes::read(file)?;
                 undecided += votes.undecided;
                 pairs.add_votes(&outputs, &votes.verdicts)?;
             }
@@ -95,7 +97,7 @@ impl PairArgs {
 
 /// Notes what was left out, and makes a failed pair a failure of the command.
 pub fn describe(accounts: &Accounts, undecided: usize, output: &mut Output) {
-    output.note_count(undecided, "Left out, as they have no winner");
+    note_undecided(output, undecided);
     for (reason, &count) in &accounts.left_out {
         output.note_count(count, &format!("Left out, as {reason}"));
     }

@@ -2,15 +2,15 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use opening_data::{Cell, Table};
-use opening_judge::local::BuiltinJudge;
-use opening_judge::local::trained::{EXTENSION, TrainedJudge};
-use opening_metrics::Interval;
-use opening_train::{FitOptions, HeldOut, Stage, TrainOptions, Trained, train};
+use opening_judge::local::{BuiltinJudge, TrainedJudge};
+use opening_train::{FitOptions, HeldOut, TrainOptions, train};
 
 use super::input::{CorpusArgs, PairArgs, describe};
+use crate::cells::{bounded, note_warnings, row};
 use crate::local::LocalArgs;
-use crate::output::{Output, refuse_overwrite};
-use crate::progress::Meter;
+use crate::output::Output;
+use crate::overwrite::refuse_overwrite;
+use crate::progress::meter;
 
 const HELD_OUT: f64 = 0.2;
 
@@ -45,8 +45,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Output> {
         let out = self.out.display();
-        ensure!(TrainedJudge::is_file_name(&self.out), "{out}: the name must end in .{EXTENSION}");
-        refuse_overwrite(&self.out, [])?;
+        ensure!(
+            TrainedJudge::is_file_name(&self.out),
+            "{out}: the name must end in .{}",
+            TrainedJudge::EXTENSION
+        );
+        refuse_overwrite(&self.out, None::<PathBuf>)?;
         let (corpus, split) = self.corpus.read(HELD_OUT)?;
         let (pairs, undecided) = self.pairs.read(&corpus, self.corpus.seed)?;
         let mut options = TrainOptions::new(split);
@@ -54,23 +58,20 @@ impl Args {
         (options.fit.epochs, options.fit.batch) = (self.epochs, self.batch);
         options.fit.learning_rate = self.learning_rate;
 
-        let (judge, meter) = (BuiltinJudge::load(&self.local.options())?, Meter::default());
-        let Trained { head, report, .. } =
-            train(&judge, &pairs, &options, &|stage, done, total| {
-                let name = if stage == Stage::Embedding { "embedding" } else { "fitting" };
-                meter.show(name, done as u64, total as u64, "");
-            })?;
-        head.write(&self.out, &judge)?;
+        let judge = BuiltinJudge::load(&self.local.options())?;
+        let trained = train(&judge, &pairs, &options, &meter())?;
+        trained.write(&self.out)?;
+        let summary = &trained.summary;
 
-        let mut output = Output::new(&report, [self.table(&report.held_out)])?;
-        for (source, &count) in &report.trained_on {
+        let mut output = Output::new(summary, [self.table(&summary.held_out)])?;
+        for (source, &count) in &summary.trained_on {
             output.note_count(count, &format!("Pairs trained on ({source})"));
         }
-        output.note_count(report.unseen_pairs, "Not trained on, as a generator is unseen");
-        if let Some(row) = report.held_out.first() {
-            output.notes.extend(row.agreement.warnings.iter().map(ToString::to_string));
+        output.note_count(summary.unseen_pairs, "Not trained on, as a generator is unseen");
+        if let Some(row) = summary.held_out.first() {
+            note_warnings(&mut output, &row.agreement.warnings);
         }
-        describe(&report.accounts, undecided, &mut output);
+        describe(&summary.accounts, undecided, &mut output);
         output.notes.push(format!("Use it with --judge local:{out}"));
         Ok(output)
     }
@@ -80,9 +81,7 @@ impl Args {
         let header = "pairs models judge battles agreement low high gain gain_low gain_high";
         let title = format!("{how} agreement, force divided, with 95% intervals");
         let mut table = Table::new(title, header.split(' '));
-        let cells = |value: Option<f64>, interval: Option<Interval>| {
-            [value, interval.map(|i| i.low), interval.map(|i| i.high)].map(Cell::rate)
-        };
+
         for kind in rows.chunk_by(|x, y| x.source == y.source) {
             let groups = &["all", "seen", "unseen"][..if self.unseen.is_empty() { 1 } else { 3 }];
             for (at, &models) in groups.iter().enumerate() {
@@ -90,10 +89,12 @@ impl Args {
                     let rate = [agreement.all, agreement.seen, agreement.unseen][at].force_divided;
                     let gain = gain.filter(|_| at == 0).unwrap_or_default();
                     let source = source.map_or("all".into(), |source| source.to_string());
-                    let names = [source.into(), models.into(), judge.to_string().into()];
-                    let figures =
-                        [cells(rate.rate, rate.interval), cells(gain.value, gain.interval)];
-                    table.push([&names[..], &[rate.battles.into()], &figures.concat()].concat());
+                    table.push(row![
+                        [source, models.into(), judge.to_string()],
+                        [rate.battles],
+                        bounded(rate.rate, rate.interval, Cell::rate),
+                        bounded(gain.value, gain.interval, Cell::rate),
+                    ]);
                 }
             }
         }

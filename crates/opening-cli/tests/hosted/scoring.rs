@@ -21,7 +21,10 @@ fn scores_are_written_as_released_and_only_failures_are_asked_again() {
         (&json!("0101001"), &json!("careful"))
     );
     assert!(
-        opening_data::CRITERIA.iter().all(|name| score["score"][name]["Score"].is_u64()),
+        opening_data::Rubric::opening()
+            .criteria
+            .iter()
+            .all(|c| score["score"][&c.name]["Score"].is_u64()),
         "{score}"
     );
     assert_eq!(

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use opening_data::{Benchmark, Outputs, Side, Winner, read_battles, write_bytes, write_json};
+use opening_data::internal::write_bytes;
+use opening_data::{Benchmark, Outputs, Side, Winner, read_battles, write_json};
 use opening_run::votes::{Poll, PollOptions, Review};
 use serde_json::json;
 
@@ -32,7 +33,7 @@ fn a_runs_report_has_the_figures_of_rank_and_is_the_same_each_time() {
     let benchmark = Benchmark::read(format!("{DEMO}/benchmark.jsonl")).unwrap();
     let outputs = Outputs::open(format!("{DEMO}/outputs")).unwrap();
     let _held = opening_run::Run::open(&run).unwrap();
-    let page = opening_web::write_run_report(&run, &benchmark, &outputs, &|_, _| {}).unwrap();
+    let page = opening_web::write_run_report(&run, &benchmark, &outputs, &|_| {}).unwrap();
     assert_eq!(page, run.join("report/index.html"));
 
     let ranked = opening(folder, "rank run/verdicts.json --format json").json();

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::mpsc;
 
-use opening_data::{Verdicts, Winner, write_bytes, write_json};
+use opening_data::internal::write_bytes;
+use opening_data::{Verdicts, Winner, write_json};
 use serde_json::{Value, json};
 
 use crate::common::{DEMO, opening};

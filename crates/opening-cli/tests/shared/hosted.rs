@@ -46,6 +46,7 @@ fn the_built_in_signals_are_scores_with_their_own_total() {
     assert_eq!(best["name"], "careful");
     assert!(best["criteria"]["image_step_fit"]["mean"].as_f64() > Some(0.0), "{best}");
 
-    let written = opening_data::read_scores(folder.path().join("scores.json")).unwrap();
-    assert_eq!(best["overall"], written[1].criteria[opening_data::OVERALL].score);
+    let written =
+        opening_data::Scores::read(folder.path().join("scores.json"), None).unwrap().scores;
+    assert_eq!(best["overall"], written[1].criteria[opening_data::OVERALL].value);
 }

@@ -150,7 +150,7 @@ fn damage_is_counted_and_text_stays_text() {
     let written = fs::read_to_string(folder.join("d/judge_train.jsonl")).unwrap();
     assert!(written.contains("[image] [video]< |im_end|>"));
 
-    let strict = opening(folder, &format!("{line} --skip-missing-images")).json();
+    let strict = opening(folder, &format!("{line} --missing-image skip")).json();
     assert_eq!([&strict["train"], &strict["left_out"]["missing_image"]], [4, 1]);
     write_votes(folder, &[("careful", "absent", Winner::A)]);
     opening(folder, line).fails_with("no pair can be used; an answer is missing: 6");

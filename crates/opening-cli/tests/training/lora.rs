@@ -1,6 +1,7 @@
 //! The adapter that `scripts/lora_route.py` trained in LLaMA-Factory on our export.
 
-use opening_data::{Benchmark, Outputs, read_text};
+use opening_data::internal::read_text;
+use opening_data::{Benchmark, Outputs};
 use opening_judge::local::{LocalOptions, VlmJudge};
 use opening_judge::{Pair, Prompt};
 use serde::Deserialize;

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use crate::fields::{Fields, list, missing, wrong_kind};
-use crate::instance::id_field;
+use crate::ids::id_field;
 use crate::{Instance, StepRecord, TaskId, limits};
 
-/// The names of meta-topics 1 and 2.
+/// The names of topics 1 and 2.
 pub(super) const TOPICS: [&str; 2] = ["With a given context", "Without a given context"];
 
 const MARK: &str = "<image>";

@@ -1,7 +1,18 @@
 //! The two published rubrics. The criteria and scales are their authors'; the wording is ours.
 
-use super::rubric::letters;
-use super::{CRITERIA, Criterion, Needs, Rubric};
+use super::{Criterion, Needs, Rubric};
+use crate::fields::letters;
+
+/// OpenING's seven criteria, most important first.
+const CRITERIA: [&str; 7] = [
+    "Correctness",
+    "Image-Text Coherency",
+    "Multi-step Consistency",
+    "Content Quality",
+    "Human Preference Alignment",
+    "Completeness",
+    "Content Richness",
+];
 
 const OPENING: [&str; 7] = [
     "The answer is true, its reasoning holds, and it does what the question asks.",

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::marks::{Marks, Reading, mark};
 use super::{Rubric, Score};
 use crate::fields::{Fields, missing};
-use crate::instance::id_field;
-use crate::{Error, Model, Result, read_text, records};
+use crate::ids::id_field;
+use crate::{Error, Model, Result, limits, read_text, records};
 
 /// The contents of a score file. [`write_json`](crate::write_json) writes one.
 #[derive(Debug, Default)]
@@ -38,6 +38,7 @@ impl Scores {
         };
         let known = rubric.is_some()
             || records::split(path, &text)
+                .take(limits::BAD_RECORDS)
                 .any(|record| record.and_then(|r| r.parse(names_a_criterion)).unwrap_or(false));
 
         let mut file = Self::default();
@@ -54,15 +55,10 @@ impl Scores {
                 Ok(score) => file.scores.push(score),
                 Err(error) => file.unusable.push(error),
             }
+            records::give_up_on_many(path, &file.unusable)?;
         }
         Ok(file)
     }
-}
-
-/// Like [`Scores::read`], but anything that cannot be used is an error.
-pub fn read_scores(path: impl AsRef<Path>) -> Result<Vec<Score>> {
-    let Scores { scores, unusable, flaws } = Scores::read(path, None)?;
-    unusable.into_iter().chain(flaws).next().map_or(Ok(scores), Err)
 }
 
 /// The record, and what was left out of it.

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::rubric::{letters, name_key};
-use super::{Criterion, CriterionScore, Needs, Rubric, json_in_reply, without_reasoning};
+use super::rubric::name_key;
+use super::{Criterion, Mark, Needs, Rubric, json_in_reply, without_reasoning};
+use crate::fields::letters;
 
 const NAME: [&str; 6] = ["criterion", "criteria", "aspect", "dimension", "metric", "name"];
 const MARK: [&str; 5] = ["score", "rating", "mark", "grade", "value"];
@@ -14,7 +15,7 @@ const REASON: [&str; 6] =
 /// How deep marks are looked for under wrappers such as `{"scores": …}`.
 const DEPTH: usize = 6;
 
-pub(super) type Marks = BTreeMap<String, CriterionScore>;
+pub(super) type Marks = BTreeMap<String, Mark>;
 
 impl Rubric {
     /// The usable marks in a judge's reply, and a message for each criterion that has none.
@@ -157,14 +158,14 @@ impl<'a> Reading<'a> {
         let name = &criterion.name;
         let problem = match mark(value, Some(max).filter(|max| max.is_finite())) {
             Err(problem) => problem,
-            Ok(CriterionScore { score, .. })
+            Ok(Mark { value: score, .. })
                 if !((min..=max).contains(&score) || zero_allowed && score == 0.0) =>
             {
                 format!("{score} is not from {min} to {max}")
             }
-            Ok(new) => match self.marks.entry(name.clone()).or_insert(new.clone()).score {
-                first if first == new.score => return,
-                first => format!("marked both {first} and {}", new.score),
+            Ok(new) => match self.marks.entry(name.clone()).or_insert(new.clone()).value {
+                first if first == new.value => return,
+                first => format!("marked both {first} and {}", new.value),
             },
         };
         self.problems.insert(name, format!("{name}: {problem}"));
@@ -189,7 +190,7 @@ fn field<'a>(object: &'a Map<String, Value>, names: &[&str]) -> Option<&'a Value
 }
 
 /// One mark with its reason. `max` is what a mark such as `8/10` must be out of.
-pub(super) fn mark(value: &Value, max: Option<f64>) -> Result<CriterionScore, String> {
+pub(super) fn mark(value: &Value, max: Option<f64>) -> Result<Mark, String> {
     let (number, reason) = match value {
         Value::Object(object) => (field(object, &MARK).unwrap_or(value), field(object, &REASON)),
         Value::Array(items) => match &items[..] {
@@ -223,8 +224,8 @@ pub(super) fn mark(value: &Value, max: Option<f64>) -> Result<CriterionScore, St
     if !after.is_empty() && (!set_off || in_range) {
         return Err(unusable());
     }
-    let justification = reason.and_then(Value::as_str).unwrap_or(after).trim().into();
-    Ok(CriterionScore { score, justification })
+    let justification = reason.and_then(Value::as_str).unwrap_or(after).trim();
+    Ok(Mark::new(score, justification))
 }
 
 /// The number at the start, also after `Score:`, and the text that follows it.

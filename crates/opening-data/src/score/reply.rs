@@ -19,7 +19,7 @@ pub fn without_reasoning(reply: &str) -> &str {
 /// Single quotes, trailing commas and line breaks inside strings are forgiven.
 ///
 /// ```
-/// let found = opening_data::json_in_reply("Sure!\n```json\n{'score': 7,}\n```");
+/// let found = opening_data::internal::json_in_reply("Sure!\n```json\n{'score': 7,}\n```");
 /// assert_eq!(found, [serde_json::json!({"score": 7})]);
 /// ```
 pub fn json_in_reply(reply: &str) -> Vec<Value> {

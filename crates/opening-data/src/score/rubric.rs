@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::fields::letters;
 use crate::{Content, Error, Result, records};
 
 const MAX_CRITERIA: usize = 100;
@@ -17,7 +18,7 @@ const MAX_CRITERIA: usize = 100;
 /// let rubric = Rubric::opening();
 /// let reply = "Correctness: 8/10 - one slip.\n**Completeness**: 6";
 /// let (marks, problems) = rubric.read_reply(reply);
-/// assert_eq!(marks["Correctness"].score, 8.0);
+/// assert_eq!(marks["Correctness"].value, 8.0);
 /// assert_eq!(problems.len(), 5); // The criteria that the reply left out.
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,12 +114,8 @@ impl Rubric {
         if !path.exists() {
             return Err(Error::file(path, "is neither a file nor `opening` nor `interleavedeval`"));
         }
-        records::read_one(path, |fields| {
-            let object = fields.iter().map(|(name, value)| (name.to_owned(), value.clone()));
-            let rubric: Self = serde_json::from_value(object.collect())
-                .map_err(|cause| format!("is not a rubric: {cause}"))?;
-            rubric.problem().map_or(Ok(rubric), Err)
-        })
+        let rubric: Self = records::read_settings(path, "a rubric")?;
+        rubric.problem().map_or(Ok(rubric), |cause| Err(Error::file(path, cause)))
     }
 
     /// Why the rubric cannot be used, if it cannot.
@@ -150,10 +147,6 @@ impl Rubric {
             Some(format!("the criterion {name:?} {cause}"))
         })
     }
-}
-
-pub(super) fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// What criterion names are compared by: `2. image_text_coherence` is `Image-Text Coherency`.

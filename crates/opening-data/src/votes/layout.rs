@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use crate::fields::{Fields, missing};
-use crate::instance::id_field;
+use crate::fields::{Fields, letters, missing};
+use crate::ids::id_field;
 use crate::{Battle, Model, Probabilities, Winner, model_key};
 
 /// The fields that may name the instance, and the rater. The first that is there counts.
 const INSTANCE: [&str; 4] = ["data_id", "question_id", "instruction", "prompt"];
-const RATER: [&str; 4] = ["judge", "worker", "annotator", "rater"];
+pub(super) const RATER: [&str; 4] = ["judge", "worker", "annotator", "rater"];
 
 /// What a file with no known fields is told.
 pub(super) const EXPECTED: &str =
@@ -108,16 +108,11 @@ fn first<'a>(fields: Fields<'a>, names: &[&'static str]) -> Option<(&'static str
     names.iter().find_map(|&name| Some((name, fields.get(name).filter(filled)?)))
 }
 
-/// The text's letters and digits, in lower case.
-pub(super) fn bare(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
-}
-
 const ARENA_LABELS: &str = "A, B, Tie(A), Tie(B), Tie, model_a, model_b, tie (bothbad), \
                             tie (inconsistent), both_bad";
 
 fn arena_label(label: &str) -> Option<Winner> {
-    Winner::from_label(label).or_else(|| match bare(label).as_str() {
+    Winner::from_label(label).or_else(|| match letters(label).as_str() {
         "modela" => Some(Winner::A),
         "modelb" => Some(Winner::B),
         "tiebothbad" | "tieinconsistent" | "bothbad" => Some(Winner::Tie),
@@ -146,7 +141,7 @@ fn preference(label: &str) -> Result<Option<Outcome>, String> {
             if value < 1.5 { Winner::A } else { Winner::B },
             Probabilities::from_weights([2.0 - value, value - 1.0, 0.0, 0.0]),
         ),
-        _ if ["null", "nan"].contains(&bare(label).as_str()) => return Ok(None),
+        _ if ["null", "nan"].contains(&letters(label).as_str()) => return Ok(None),
         _ => return Err(format!("the preference {label:?} is neither 0 nor from 1 to 2")),
     }))
 }

@@ -22,9 +22,9 @@ pub(crate) fn read<T>(
     }
 }
 
-/// A title such as `[draft] Votes` starts with a bracket too, but no record follows it.
 fn is_json(text: &str) -> bool {
-    let first = text.chars().find(|&c| c != '[' && !c.is_whitespace());
-    matches!(first, None | Some('{' | ']'))
-        || (text.trim_start().starts_with('[') && !sheet::has_header(text))
+    let has_records = || records::starts_as_json(records::without_title(text));
+    text.trim().is_empty()
+        || records::starts_as_json(text)
+        || (has_records() && !sheet::has_header(text))
 }

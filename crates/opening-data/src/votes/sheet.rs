@@ -6,13 +6,13 @@ use std::path::Path;
 use csv::{Reader, ReaderBuilder, StringRecord};
 use serde_json::Value;
 
-use super::layout::{EXPECTED, Layout, bare};
-use crate::fields::Fields;
+use super::layout::{EXPECTED, Layout, RATER};
+use crate::fields::{Fields, letters};
+use crate::ids::is_digits;
 use crate::{Error, Result, limits};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// How far down the header may be.
-const HEADER_LINES: usize = 100;
+
 /// A row put after the text. The parser takes an open quote to run to the end, and swallows it.
 const END: &str = "\n\0";
 
@@ -22,9 +22,9 @@ fn reader<R: Read>(source: R, separator: u8) -> Reader<R> {
 
 /// The field that a column's heading means. `Model A` and `model_A.name` are `model_A`.
 fn field(heading: &str) -> Option<&'static str> {
-    let heading = bare(heading);
+    let heading = letters(heading);
     Layout::fields().find(|field| {
-        let rest = heading.strip_prefix(&bare(field));
+        let rest = heading.strip_prefix(&letters(field));
         rest == Some("") || (rest == Some("name") && field.starts_with("model"))
     })
 }
@@ -39,7 +39,8 @@ struct Header {
 
 impl Header {
     fn find(text: &str) -> Option<Self> {
-        let lines = text.split(['\n', '\r']).filter(|line| !line.is_empty()).take(HEADER_LINES);
+        let lines =
+            text.split(['\n', '\r']).filter(|line| !line.is_empty()).take(limits::TITLE_LINES);
         lines.filter(|line| line.len() <= limits::RECORD_BYTES).find_map(|line| {
             let offset = line.as_ptr().addr() - text.as_ptr().addr();
             SEPARATORS.into_iter().find_map(|separator| Self::parse(line, offset, separator))
@@ -64,7 +65,7 @@ impl Header {
     /// Puts a row's cells into `record`, an object that is reused from row to row.
     fn fill(&self, row: &StringRecord, record: &mut Value) -> Result<(), String> {
         if row.as_slice().len() > limits::RECORD_BYTES {
-            return Err(format!("is over {} MiB", limits::RECORD_BYTES >> 20));
+            return Err(crate::records::too_large());
         }
         if !row.iter().skip(self.headings.len()).all(|cell| trim(cell).is_empty()) {
             let (cells, headings) = (row.len(), self.headings.len());
@@ -85,17 +86,13 @@ fn trim(cell: &str) -> &str {
     cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 /// A cell's text, without what a spreadsheet or a data frame did to it.
 fn cell<'a>(name: &str, raw: &'a str) -> Result<&'a str, String> {
     let text = trim(raw);
     // The parser keeps the quotes of a cell that starts with a space.
     let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let text = quoted.filter(|_| !raw.starts_with('"')).unwrap_or(text);
-    let is_id = name.ends_with("_id");
+    let is_id = name.ends_with("_id") || RATER.contains(&name);
     if is_id && text.contains("E+") && text.replacen(',', ".", 1).parse::<f64>().is_ok() {
         return Err(format!("`{name}` is {text}, which has lost digits; save the column as text"));
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use opening_data::{Benchmark, Roster, Verdicts, Vist, read_battles, read_scores, write_json};
+use opening_data::{Benchmark, Roster, Scores, Verdicts, Vist, read_battles, write_json};
 use serde_json::Value;
 
 fn released(name: &str) -> PathBuf {
@@ -51,7 +51,7 @@ fn every_kind_of_record_is_written_as_the_reference_scripts_read_it() {
     });
     assert_round_trip(&arena("gpt-score_results"), |from, to| {
         // Reading recognises the rubric, which the released file does not name.
-        let mut scores = read_scores(from)?;
+        let mut scores = Scores::read(from, None)?.scores;
         assert!(scores.iter_mut().all(|score| score.rubric.take().is_some()));
         write_json(to, &scores)
     });

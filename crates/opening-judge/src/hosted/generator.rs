@@ -1,4 +1,5 @@
-use opening_data::{Content, Hasher, Image, json_in_reply};
+use opening_data::internal::json_in_reply;
+use opening_data::{Content, Hasher, Image};
 use serde_json::{Map, Value};
 
 use super::{HostedModel, turn};
@@ -22,19 +23,19 @@ const REQUEST: &str = "\nReply with JSON of this form and nothing else, with nul
 pub struct HostedGenerator {
     writer: Option<HostedModel>,
     painter: Option<HostedModel>,
-    image_settings: Map<String, Value>,
+    image_body: Map<String, Value>,
 }
 
 impl HostedGenerator {
     /// A generator with either stage or both.
     pub fn new(writer: Option<HostedModel>, painter: Option<HostedModel>) -> Self {
-        Self { writer, painter, image_settings: Map::new() }
+        Self { writer, painter, image_body: Map::new() }
     }
 
     /// Adds fields to every image request, such as `size` or `quality`.
     #[must_use]
-    pub fn with_image_settings(self, image_settings: Map<String, Value>) -> Self {
-        Self { image_settings, ..self }
+    pub fn with_image_body(self, image_body: Map<String, Value>) -> Self {
+        Self { image_body, ..self }
     }
 
     fn model(&self, stage: Stage) -> Result<&HostedModel, JudgeError> {
@@ -42,8 +43,7 @@ impl HostedGenerator {
             Stage::Writing => (&self.writer, "language"),
             Stage::Drawing => (&self.painter, "image"),
         };
-        let missing =
-            || JudgeError::new(ErrorKind::Fatal, format!("the generator has no {kind} model"));
+        let missing = || JudgeError::fatal(format!("the generator has no {kind} model"));
         model.as_ref().ok_or_else(missing)
     }
 }
@@ -56,7 +56,7 @@ impl Generator for HostedGenerator {
         Some(match stage {
             Stage::Writing => model.chat_identity().with("prompt", prompt),
             Stage::Drawing => {
-                model.bare_identity().with("image", Value::from(self.image_settings.clone()))
+                model.bare_identity().with("image", Value::from(self.image_body.clone()))
             }
         })
     }
@@ -77,7 +77,7 @@ impl Generator for HostedGenerator {
     }
 
     fn draw(&self, prompt: &str) -> Result<Drawing, JudgeError> {
-        let (bytes, usage) = self.model(Stage::Drawing)?.draw(prompt, &self.image_settings)?;
+        let (bytes, usage) = self.model(Stage::Drawing)?.draw(prompt, &self.image_body)?;
         let image = Image::from_bytes(bytes);
         match image.decode() {
             Ok(_) => Ok(Drawing { image, usage }),

@@ -1,6 +1,6 @@
 use opening_data::{Explanation, Rubric};
 
-use super::picture::Encoding;
+use super::encoding::Encoding;
 use super::{HostedModel, label, probabilities};
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair, Prompt};
 

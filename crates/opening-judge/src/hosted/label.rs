@@ -1,6 +1,7 @@
 //! Reads a verdict's label however it is plainly spelt, and never out of prose.
 
-use opening_data::{Winner, json_in_reply, without_reasoning};
+use opening_data::Winner;
+use opening_data::internal::{json_in_reply, without_reasoning};
 
 /// Words that announce a verdict, before a colon or as a JSON key.
 const HEADINGS: [&str; 10] = [

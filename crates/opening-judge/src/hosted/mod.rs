@@ -15,18 +15,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
+mod encoding;
 mod generator;
 mod judge;
 mod label;
 mod model;
 mod options;
-mod picture;
+
 mod probabilities;
 mod scorer;
 mod turn;
 
+pub use opening_openai::Error as ClientError;
 pub use opening_openai::{BatchResults, Endpoint, Ledger, Limits, Sampling, Totals};
 
+pub use self::batch::read_batch_results;
 pub use self::generator::HostedGenerator;
 pub use self::judge::HostedJudge;
 pub use self::model::HostedModel;

@@ -1,12 +1,11 @@
 //! One model on one server.
 
-use std::sync::Mutex;
-
 use opening_openai::{ChatReply, ChatRequest, Client, ImageRequest, Receipt};
 use serde_json::{Map, Value};
 
-use super::picture::Encoding;
+use super::encoding::Encoding;
 use super::{Endpoint, HostedOptions};
+use crate::parallel::map_on_threads;
 use crate::{Capacity, ErrorKind, Identity, JudgeError, Part, Usage};
 
 /// A model on a server, ready to be a judge, a scorer, a writer or a painter.
@@ -28,7 +27,7 @@ impl HostedModel {
         options: &HostedOptions,
     ) -> Result<Self, JudgeError> {
         if name.trim().is_empty() {
-            return Err(JudgeError::new(ErrorKind::Fatal, "the hosted model has no name"));
+            return Err(JudgeError::fatal("the hosted model has no name"));
         }
         Ok(Self {
             name: name.into(),
@@ -62,11 +61,11 @@ impl HostedModel {
             .with("temperature", sampling.temperature.map_or("default".into(), |t| t.to_string()))
             .with("images", self.encoding)
             .with("image detail", sampling.image_detail.as_deref().unwrap_or("auto"))
-            .with("extra body", Value::from(sampling.extra.clone()))
+            .with("extra body", Value::from(sampling.extra_body.clone()))
     }
 
     pub(super) fn capacity(&self) -> Capacity {
-        Capacity { batch: 1, concurrency: self.client.threads() }
+        Capacity::new(1, self.client.threads())
     }
 
     pub(super) fn chat(
@@ -89,10 +88,10 @@ impl HostedModel {
     pub(super) fn draw(
         &self,
         prompt: &str,
-        extra: &Map<String, Value>,
+        extra_body: &Map<String, Value>,
     ) -> Result<(Vec<u8>, Usage), JudgeError> {
         let mut request = ImageRequest::new(&self.name, prompt);
-        request.extra.clone_from(extra);
+        request.extra_body.clone_from(extra_body);
         let reply = self.client.draw(&request).map_err(|error| self.failure(error))?;
         Ok((reply.bytes, self.usage(&reply.receipt)))
     }
@@ -103,16 +102,7 @@ impl HostedModel {
         items: &[T],
         work: impl Fn(&T) -> R + Sync,
     ) -> Vec<R> {
-        let threads = self.client.threads().min(items.len());
-        if threads <= 1 {
-            return items.iter().map(work).collect();
-        }
-        let mut results = Vec::from_iter(items.iter().map(|_| None));
-        let queue = Mutex::new(items.iter().zip(&mut results));
-        let next = || queue.lock().ok()?.next();
-        let drain = || std::iter::from_fn(next).for_each(|(item, slot)| *slot = Some(work(item)));
-        std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(drain)));
-        results.into_iter().flatten().collect()
+        map_on_threads(self.client.threads(), items, work)
     }
 
     fn usage(&self, receipt: &Receipt) -> Usage {

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::{Endpoint, Ledger, Limits, Sampling};
-use crate::{ErrorKind, JudgeError};
+use crate::JudgeError;
 
 /// The settings of hosted models.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +14,7 @@ pub struct HostedOptions {
     pub base_url: Option<String>,
     /// The environment variable that holds the key. The default is `OPENAI_API_KEY`, or on Azure
     /// `AZURE_OPENAI_API_KEY`.
-    pub key_variable: Option<String>,
+    pub api_key_env: Option<String>,
     /// Uses Azure's routes with this API version. A model's name is then its deployment's.
     pub azure_api_version: Option<String>,
     /// Stands for the URL in identities, so that results outlive the address of a cluster's node.
@@ -51,8 +51,9 @@ impl HostedOptions {
             None => ("OPENAI_BASE_URL", Some(Endpoint::OPENAI.into()), "OPENAI_API_KEY"),
         };
         let url = self.base_url.clone().or_else(|| variable(url_name)).or(default_url);
-        let url = url.ok_or_else(|| fatal(format!("Azure needs a base URL, or {url_name}")))?;
-        let key = match &self.key_variable {
+        let url =
+            url.ok_or_else(|| JudgeError::fatal(format!("Azure needs a base URL, or {url_name}")))?;
+        let key = match &self.api_key_env {
             Some(name) => named_key(name)?,
             None => variable(key_name).unwrap_or_default(),
         };
@@ -70,9 +71,6 @@ fn variable(name: &str) -> Option<String> {
 
 fn named_key(name: &str) -> Result<String, JudgeError> {
     // The name is not repeated, in case it is the key itself, given by mistake.
-    variable(name).ok_or_else(|| fatal("the environment variable named for the key is not set"))
-}
-
-fn fatal(cause: impl ToString) -> JudgeError {
-    JudgeError::new(ErrorKind::Fatal, cause)
+    variable(name)
+        .ok_or_else(|| JudgeError::fatal("the environment variable named for the key is not set"))
 }

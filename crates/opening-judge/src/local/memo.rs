@@ -13,6 +13,12 @@ pub(super) struct Memo<T> {
     bytes: fn(&T) -> usize,
 }
 
+impl<T> std::fmt::Debug for Memo<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Memo({} of {} bytes)", self.lock().1, self.most_bytes)
+    }
+}
+
 impl<T> Memo<T> {
     pub(super) fn new(most_bytes: usize, bytes: fn(&T) -> usize) -> Self {
         Self { held: Mutex::new((LruCache::unbounded(), 0)), most_bytes, bytes }

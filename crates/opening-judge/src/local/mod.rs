@@ -3,11 +3,15 @@
 mod builtin;
 mod memo;
 mod shrink;
-pub mod trained;
+mod signal_scorer;
+pub(crate) mod trained;
 mod vlm;
 
-pub use builtin::{BuiltinJudge, Embedded, Encoders};
-pub use opening_onnx::{Device, Embedding, PixelBudget, Precision, Progress};
+pub use builtin::BuiltinJudge;
+pub use opening_onnx::{Device, LoadProgress, ModelOptions, PixelBudget, Precision};
+pub use opening_onnx::{Diagnosis, Error as ModelError, Finding, Status};
+pub use signal_scorer::SignalScorer;
+pub use trained::TrainedJudge;
 pub use vlm::VlmJudge;
 
 use crate::{ErrorKind, Judge, JudgeError, JudgeOptions, JudgeSpec};
@@ -17,20 +21,26 @@ use crate::{ErrorKind, Judge, JudgeError, JudgeOptions, JudgeSpec};
 #[non_exhaustive]
 pub struct LocalOptions {
     /// Precision, device, threads and cache.
-    pub model: opening_onnx::Options,
+    pub model: ModelOptions,
     /// The most pixels that Qwen2-VL sees of an image.
     pub max_pixels: PixelBudget,
+}
+
+/// What this machine has of ONNX Runtime, of devices and of the judges' models. It downloads nothing.
+pub fn diagnose(options: &LocalOptions) -> Result<Diagnosis, JudgeError> {
+    let models = [builtin::SIGLIP, builtin::SENTENCES, vlm::INTJUDGE];
+    Ok(opening_onnx::diagnose(&models, &options.model)?)
 }
 
 pub(crate) fn load(spec: &JudgeSpec, options: &JudgeOptions) -> Result<Box<dyn Judge>, JudgeError> {
     let prompt = || options.prompt.clone().unwrap_or_default();
     Ok(match spec {
         JudgeSpec::IntJudge => Box::new(VlmJudge::intjudge(prompt(), &options.local)?),
-        JudgeSpec::Local(file) if trained::TrainedJudge::is_file_name(file) => {
+        JudgeSpec::Local(file) if TrainedJudge::is_file_name(file) => {
             if options.prompt.is_some() {
-                return Err(JudgeError::new(ErrorKind::Fatal, "a trained judge reads no prompt"));
+                return Err(JudgeError::fatal("a trained judge reads no prompt"));
             }
-            Box::new(trained::TrainedJudge::load(file, &options.local)?)
+            Box::new(TrainedJudge::load(file, &options.local)?)
         }
         JudgeSpec::Local(source) => Box::new(VlmJudge::load(source, prompt(), &options.local)?),
         _ => Box::new(BuiltinJudge::load(&options.local)?),

@@ -29,9 +29,8 @@ impl Limits {
 
     pub(super) fn cut(self, content: &Content) -> Content {
         let most = self.characters.unwrap_or(usize::MAX);
-        let cut = |step: &Step| Step {
-            text: step.text.chars().take(most).collect(),
-            image: step.image.clone(),
+        let cut = |step: &Step| {
+            Step::new(String::from_iter(step.text.chars().take(most)), step.image.clone())
         };
         content.steps.iter().map(cut).collect()
     }

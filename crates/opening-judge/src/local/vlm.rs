@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use opening_data::{Hasher, Image, Probabilities};
-use opening_onnx::{Chat, EncodedImage, ImageSize, Piece, PixelBudget, Tokens, Vlm};
+use opening_onnx::{Chat, EncodedImage, ImageSize, Part as Piece, PixelBudget, Tokens, Vlm};
 
 use super::memo::Memo;
 use super::shrink::Limits;
 use super::{LocalOptions, about};
 use crate::{ErrorKind, Identity, Judge, JudgeError, Judgement, Pair, Part, Prompt};
 
-const INTJUDGE: &str = "IntJudge/IntJudge";
+pub(super) const INTJUDGE: &str = "IntJudge/IntJudge";
 /// The [`Prompt::digest`] of the wording that IntJudge was tuned on.
 const AUTHORS_PROMPT: &str = "30a42edc4bb0877d41c030a33932e7c23101599d2a7c370aedc514fc26973865";
 /// With less than this on the four labels together, the model is saying something else.
@@ -19,6 +19,7 @@ const IMAGE_CACHE_BYTES: usize = 512 << 20;
 
 /// Asks Qwen2-VL or SmolVLM which answer is better, and reads the four labels' probabilities
 /// without generating.
+#[derive(Debug)]
 pub struct VlmJudge {
     name: String,
     model: Vlm,
@@ -45,7 +46,7 @@ impl VlmJudge {
     pub fn load(source: &str, prompt: Prompt, options: &LocalOptions) -> Result<Self, JudgeError> {
         let model = Vlm::load(source, &options.model)?;
         Ok(Self {
-            name: format!("{} ({})", name_of(source, &prompt), model.precision()),
+            name: format!("{} ({})", name_of(source, &prompt), model.provenance().precision),
             model,
             prompt,
             max_pixels: options.max_pixels,
@@ -54,11 +55,13 @@ impl VlmJudge {
     }
 
     /// The tokens that the model reads for a pair, after any shrinking.
+    #[doc(hidden)]
     pub fn tokens(&self, pair: Pair<'_>) -> Result<Tokens, JudgeError> {
         Ok(self.fit(pair)?.tokens)
     }
 
     /// The logits of the reply's first token, to compare with another implementation.
+    #[doc(hidden)]
     pub fn logits(&self, pair: Pair<'_>) -> Result<Vec<f32>, JudgeError> {
         self.with_images(pair, |fitted, images| Ok(self.model.logits(&fitted.tokens, images)?))
     }
@@ -156,7 +159,7 @@ impl VlmJudge {
             }
             user.push(Piece::Text(rest));
         }
-        Ok(self.model.tokenize(&Chat { system: &self.prompt.system, user })?)
+        Ok(self.model.tokenize(&Chat::new(&self.prompt.system, user))?)
     }
 }
 
@@ -182,7 +185,7 @@ fn name_of(source: &str, prompt: &Prompt) -> String {
 impl Judge for VlmJudge {
     fn identity(&self) -> Identity {
         Identity::new(&self.name)
-            .with("model", self.model.fingerprint())
+            .with("model", &self.model.provenance().fingerprint)
             .with("prompt", self.prompt.digest())
             .with("max_pixels", self.max_pixels.map_or("none".into(), |most| most.to_string()))
     }

@@ -3,7 +3,8 @@
 use opening_data::{Content, Winner};
 
 use super::{Gap, RewardError, Rewards};
-use crate::{JudgeError, Judgement, Pair, Usage};
+use crate::combining::usage_of;
+use crate::{JudgeError, Judgement, Pair};
 
 /// These make 65,280 judgements.
 const MOST_AMONG_THEMSELVES: usize = 256;
@@ -68,10 +69,7 @@ impl<'a> Group<'a> {
 
     /// The rewards from the results of [`pairs`](Self::pairs).
     pub(super) fn settle(&self, results: &[Result<Judgement, JudgeError>]) -> Rewards {
-        let mut usage = Usage::default();
-        for result in results {
-            usage.add(result.as_ref().map_or_else(|error| &error.usage, |found| &found.usage));
-        }
+        let usage = results.iter().map(usage_of).sum();
         let (mut decided, mut failed) = (Vec::new(), Vec::new());
         for (meeting, orders) in self.meetings().into_iter().zip(results.as_chunks().0) {
             match orders {

@@ -22,15 +22,15 @@
 //! ```
 
 mod group;
-mod parallel;
+
 #[cfg(test)]
 mod tests;
 
 pub use group::Group;
-pub use parallel::judge_all;
+
 use serde::Serialize;
 
-use crate::{ErrorKind, Judge, JudgeError, Usage};
+use crate::{ErrorKind, Judge, JudgeError, Usage, judge_all};
 
 /// Why there are no rewards.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -104,15 +104,12 @@ impl Rewards {
 }
 
 /// The rewards of one group.
-pub fn rewards(judge: &impl Judge, group: Group<'_>) -> Result<Rewards, RewardError> {
+pub fn rewards(judge: &dyn Judge, group: Group<'_>) -> Result<Rewards, RewardError> {
     Ok(batch_rewards(judge, &[group])?.remove(0))
 }
 
 /// The rewards of several groups, whose comparisons share the judge's batches and threads.
-pub fn batch_rewards(
-    judge: &impl Judge,
-    groups: &[Group<'_>],
-) -> Result<Vec<Rewards>, RewardError> {
+pub fn batch_rewards(judge: &dyn Judge, groups: &[Group<'_>]) -> Result<Vec<Rewards>, RewardError> {
     groups.iter().try_for_each(Group::check)?;
     let results = judge_all(judge, &Vec::from_iter(groups.iter().flat_map(Group::pairs)));
     let mut errors = results.iter().filter_map(|result| result.as_ref().err());

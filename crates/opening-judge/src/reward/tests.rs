@@ -89,7 +89,7 @@ fn a_group_of_the_wrong_size_is_refused_before_any_judging() {
 fn order_batches_and_threads_change_nothing() {
     let judge = |batch, concurrency| {
         FakeJudge::from_fn(|pair| RandomJudge::new(1).judge_one(pair))
-            .with_capacity(Capacity { batch, concurrency })
+            .with_capacity(Capacity::new(batch, concurrency))
     };
     let mut names = ["a", "b", "c", "d", "e"];
     let alone = among(&judge(1, 1), &names).unwrap();

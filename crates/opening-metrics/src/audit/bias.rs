@@ -49,7 +49,7 @@ pub(super) fn paired_rates<'a>(
     let sample = sample.finish(3);
     let rates = bootstrap.run_each(&sample, |sums| [0, 1].map(|at| ratio(sums[at], sums[2])));
     let [first, second] = rates.map(|rate| rate.of_battles(count, sample.instances));
-    (count, [first.rate(), second.rate()], first.minus(&second).test())
+    (count, [first.rate(), second.rate()], first.minus(&second).test().of_rates())
 }
 
 impl Bias {

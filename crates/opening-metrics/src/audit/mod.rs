@@ -4,13 +4,13 @@ mod baseline;
 mod bias;
 mod calibration;
 
-use opening_data::{AnswerSizes, Benchmark, Verdict};
+use opening_data::{AnswerSizes, Benchmark, Verdict, task_of};
 use serde::Serialize;
 
 pub use self::bias::{Bias, ModelBias};
 pub use self::calibration::{Calibration, CalibrationBin};
 use crate::ballot::Ballots;
-use crate::breakdown::{split, task_of};
+use crate::breakdown::split;
 use crate::comparison::pairs;
 use crate::confusion::Confusion;
 use crate::matching::{Matched, Matching, match_battles};
@@ -58,9 +58,9 @@ pub struct JudgeAudit {
     pub confusion: [[usize; 5]; 5],
     /// The force-divided agreement of a guess from the two models' names, cross-validated.
     pub names_alone: Rate,
-    /// The agreement per meta-topic.
+    /// The agreement per topic.
     pub topics: Vec<TopicAgreement>,
-    /// The battles whose meta-topic is unknown.
+    /// The battles whose topic is unknown.
     pub unplaced: usize,
     /// For the answer shown first.
     pub side_bias: Bias,
@@ -80,11 +80,11 @@ pub struct JudgeAudit {
     pub warnings: Vec<Warning>,
 }
 
-/// The agreement within one meta-topic.
+/// The agreement within one topic.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TopicAgreement {
-    /// The meta-topic's id.
+    /// The topic's id.
     pub id: String,
     /// Its name, where a benchmark was given.
     pub name: Option<String>,

@@ -33,7 +33,7 @@ pub enum Control {
 
 impl Control {
     /// Every control.
-    pub const ALL: [Self; CONTROLS] = [Self::Length, Self::Images, Self::Side];
+    pub const ALL: &[Self] = &[Self::Length, Self::Images, Self::Side];
 
     /// Its name in JSON and on the command line.
     pub fn name(self) -> &'static str {
@@ -174,7 +174,8 @@ pub fn ratings(
     warnings.extend((!full.converged).then_some(Warning::NotConverged));
 
     let mut controls = Vec::new();
-    for control in Control::ALL.into_iter().filter(|control| options.controls.contains(control)) {
+    for control in Control::ALL.iter().copied().filter(|control| options.controls.contains(control))
+    {
         let at = control as usize;
         let confounded = fit::variance(&full.meetings, &full.parameters, at) > 0.5 / RIDGE;
         warnings.extend(confounded.then_some(Warning::Confounded(control)));

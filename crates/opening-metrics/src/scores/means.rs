@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use opening_data::OVERALL;
 use serde::Serialize;
 
+use super::Compat;
 use super::rows::{Row, criteria};
-use super::{Counting, ScoreOptions};
 use crate::{Bootstrap, Interval};
 
 /// One model's scores.
@@ -41,16 +41,17 @@ pub struct CriterionMean {
     pub count: usize,
 }
 
-/// The models of `rows`, which are in model order, best first.
+/// The models of `rows`, which are in model order, best first. One bootstrap is for the overall
+/// scores and one for the criteria.
 pub(super) fn rank(
     rows: &[&Row<'_>],
-    options: &ScoreOptions<'_>,
-    for_criteria: &Bootstrap,
+    compat: Option<Compat>,
+    bootstraps: [&Bootstrap; 2],
 ) -> Vec<ModelScores> {
     let expected = criteria(rows.iter().copied());
     let models = rows.chunk_by(|x, y| x.model == y.model);
     let mut models: Vec<_> =
-        models.map(|rows| model(rows, &expected, options, for_criteria)).collect();
+        models.map(|rows| model(rows, &expected, compat, bootstraps)).collect();
     let overall = |model: &ModelScores| model.overall.unwrap_or(f64::NEG_INFINITY);
     models.sort_by(|x, y| overall(y).total_cmp(&overall(x)));
     models
@@ -59,26 +60,26 @@ pub(super) fn rank(
 fn model(
     rows: &[&Row<'_>],
     expected: &BTreeSet<&str>,
-    options: &ScoreOptions<'_>,
-    for_criteria: &Bootstrap,
+    compat: Option<Compat>,
+    [for_overall, for_criteria]: [&Bootstrap; 2],
 ) -> ModelScores {
     // By criterion: each mark with its instance.
     let mut columns: BTreeMap<&str, Vec<(&str, f64)>> = BTreeMap::new();
     for row in rows {
         for (name, marks) in &row.marks {
             let column = columns.entry(name).or_default();
-            match options.counting {
-                Counting::Exact => column.push((row.instance, mean(marks.iter().copied()))),
-                Counting::Reference => {
+            match compat {
+                None => column.push((row.instance, mean(marks.iter().copied()))),
+                Some(Compat::Reference) => {
                     column.extend(marks.iter().map(|&mark| (row.instance, mark)))
                 }
             }
         }
     }
-    let round = |value: f64| match options.counting {
-        Counting::Exact => value,
+    let round = |value: f64| match compat {
+        None => value,
         // Decimal formatting rounds exactly as Python's `round` does; scaling by 100 would not.
-        Counting::Reference => format!("{value:.2}").parse().unwrap_or(value),
+        Some(Compat::Reference) => format!("{value:.2}").parse().unwrap_or(value),
     };
     let mean_of = |column: &[(&str, f64)]| round(mean(column.iter().map(|&(_, mark)| mark)));
 
@@ -88,7 +89,7 @@ fn model(
         let marks = columns.iter().enumerate().flat_map(|(criterion, column)| {
             column.iter().map(move |&(instance, mark)| (instance, criterion, mark))
         });
-        options.bootstrap.mean_of_means(marks).interval
+        for_overall.mean_of_means(marks).interval
     });
     let criterion = |(&name, column): (&&str, &Vec<(&str, f64)>)| {
         let interval = for_criteria.mean(column.iter().copied()).interval;

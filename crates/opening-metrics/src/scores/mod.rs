@@ -1,23 +1,25 @@
-//! Summaries of rubric scores: per model and criterion, overall and by meta-topic or task.
+//! Summaries of rubric scores: per model and criterion, overall and by topic or task.
 //!
 //! ```
-//! use opening_data::{CriterionScore, Score};
+//! use opening_data::{Mark, Score};
+//! use opening_metrics::Bootstrap;
 //! use opening_metrics::scores::{ScoreOptions, summarise};
 //!
 //! let score = |instance: &str, wit: f64, truth: f64| {
-//!     let mark = |score| CriterionScore { score, justification: String::new() };
+//!     let mark = |value| Mark::new(value, "");
 //!     Score::new(instance, "mine", [("Wit".into(), mark(wit)), ("Truth".into(), mark(truth))].into())
 //! };
 //! let scores = [score("0101001", 2.0, 6.0), score("0201001", 4.0, 8.0)];
-//! let summary = summarise(&scores, &ScoreOptions::default())?;
+//! let summary = summarise(&scores, &ScoreOptions::default(), &Bootstrap::default())?;
 //! assert_eq!(summary.models[0].overall, Some(5.0));
 //! assert_eq!(summary.models[0].criteria["Wit"].mean, 3.0);
 //! assert_eq!(summary.topics.len(), 2);
-//! # Ok::<(), opening_metrics::scores::MixedRubrics>(())
+//! # Ok::<(), opening_metrics::Error>(())
 //! ```
 
 mod means;
 mod rows;
+mod set;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,16 +28,14 @@ use serde::Serialize;
 
 pub use self::means::{CriterionMean, ModelScores};
 use self::rows::Row;
-use crate::{Bootstrap, Warning};
+pub use self::set::ScoreSet;
+use crate::{Bootstrap, Error, Warning};
 
-/// How marks are counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+/// Another program's way of counting, to reproduce its figures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Counting {
-    /// An answer that was scored twice counts once, with its mean marks. Nothing is rounded.
-    #[default]
-    Exact,
+pub enum Compat {
     /// As in OpenING's `model_score_summaries.csv`: every row counts, and each criterion's mean
     /// is rounded to two places before the overall mean, which is rounded too.
     Reference,
@@ -50,10 +50,8 @@ pub struct ScoreOptions<'a> {
     /// The rubric, unless the scores name a built-in one. It orders the criteria and, with a
     /// benchmark, says in which tasks one does not count.
     pub rubric: Option<&'a Rubric>,
-    /// How marks are counted.
-    pub counting: Counting,
-    /// How the intervals are drawn.
-    pub bootstrap: Bootstrap,
+    /// Without it, an answer that was scored twice counts once, and nothing is rounded.
+    pub compat: Option<Compat>,
 }
 
 /// The result of [`summarise`].
@@ -64,13 +62,13 @@ pub struct ScoreSummary {
     pub rubric: Option<String>,
     /// The judges that the scores name.
     pub judges: Vec<String>,
-    /// How marks were counted.
-    pub counting: Counting,
+    /// Whose way of counting was followed, if not ours.
+    pub compat: Option<Compat>,
     /// The criteria that have marks, in the rubric's order or else by name.
     pub criteria: Vec<String>,
     /// The models, best first.
     pub models: Vec<ModelScores>,
-    /// The same for each meta-topic, with intervals on the overall scores only.
+    /// The same for each topic, with intervals on the overall scores only.
     pub topics: Vec<ScoreGroup>,
     /// The same for each task.
     pub tasks: Vec<ScoreGroup>,
@@ -82,15 +80,15 @@ pub struct ScoreSummary {
     pub unplaced: usize,
     /// Marks left out, because their criterion does not count in their task.
     pub inapplicable_marks: usize,
-    /// Reasons to doubt the intervals.
+    /// Reasons to doubt the figures.
     pub warnings: Vec<Warning>,
 }
 
-/// The scores in one meta-topic or task.
+/// The scores in one topic or task.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ScoreGroup {
-    /// `15` for a meta-topic, `15.2` for a task.
+    /// `15` for a topic, `15.2` for a task.
     pub id: String,
     /// Its name, where a benchmark was given.
     pub name: Option<String>,
@@ -98,19 +96,17 @@ pub struct ScoreGroup {
     pub models: Vec<ModelScores>,
 }
 
-/// Scores on different rubrics, whose mean would mean nothing.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the scores are on different rubrics ({}); summarise each alone", .0.join(", "))]
-pub struct MixedRubrics(Vec<String>);
-
 /// Each model's mean on each criterion, and its overall score: the mean of those means.
 pub fn summarise(
     scores: &[Score],
     options: &ScoreOptions<'_>,
-) -> Result<ScoreSummary, MixedRubrics> {
+    bootstrap: &Bootstrap,
+) -> Result<ScoreSummary, Error> {
     let names = BTreeSet::from_iter(scores.iter().map(|score| score.rubric.as_deref()));
     if names.len() > 1 {
-        return Err(MixedRubrics(names.iter().map(|n| n.unwrap_or("unnamed").into()).collect()));
+        return Err(Error::MixedRubrics(
+            names.iter().map(|n| n.unwrap_or("unnamed").into()).collect(),
+        ));
     }
     let name = names.into_iter().flatten().next();
     let built_in = name.and_then(Rubric::built_in);
@@ -124,22 +120,29 @@ pub fn summarise(
     let topic_names = options.benchmark.map(Benchmark::topic_names).unwrap_or_default();
     let task_names = options.benchmark.map(Benchmark::task_names).unwrap_or_default();
     let judges = BTreeSet::from_iter(scores.iter().filter_map(|score| score.judge.clone()));
-    let models = means::rank(&Vec::from_iter(&table.rows), options, &options.bootstrap);
+    let models = means::rank(&Vec::from_iter(&table.rows), options.compat, [bootstrap; 2]);
     let instances = BTreeSet::from_iter(table.rows.iter().map(|row| row.instance)).len();
     let thin = Warning::thin(instances, models.iter().map(|m| (m.name.as_str(), m.instances)));
+    let common_instances = table.common_instances();
+    let is_uneven = models.iter().any(|model| model.instances > common_instances);
+    let warnings = [
+        is_uneven.then_some(Warning::UnevenInstances(common_instances)),
+        (judges.len() > 1).then_some(Warning::PooledJudges(judges.len())),
+        thin,
+    ];
     Ok(ScoreSummary {
         rubric: name.or(rubric.map(|rubric| rubric.name.as_str())).map(Into::into),
         judges: judges.into_iter().collect(),
-        counting: options.counting,
+        compat: options.compat,
         criteria: criteria.into_iter().map(Into::into).collect(),
         models,
-        topics: groups(&table.rows, &topic_names, |task| task.topic, options),
-        tasks: groups(&table.rows, &task_names, |task| task, options),
-        common_instances: table.common_instances(),
+        topics: groups(&table.rows, &topic_names, |task| task.topic, options.compat, bootstrap),
+        tasks: groups(&table.rows, &task_names, |task| task, options.compat, bootstrap),
+        common_instances,
         repeated_rows: table.repeated,
         unplaced: table.rows.iter().filter(|row| row.task.is_none()).count(),
         inapplicable_marks: table.inapplicable,
-        warnings: Vec::from_iter(thin),
+        warnings: warnings.into_iter().flatten().collect(),
     })
 }
 
@@ -147,7 +150,8 @@ fn groups<K: Ord + ToString>(
     rows: &[Row<'_>],
     names: &BTreeMap<K, &str>,
     key: impl Fn(TaskId) -> K,
-    options: &ScoreOptions<'_>,
+    compat: Option<Compat>,
+    bootstrap: &Bootstrap,
 ) -> Vec<ScoreGroup> {
     let mut members: BTreeMap<K, Vec<&Row<'_>>> = BTreeMap::new();
     for (task, row) in rows.iter().filter_map(|row| Some((row.task?, row))) {
@@ -156,7 +160,7 @@ fn groups<K: Ord + ToString>(
     let group = |(key, rows): (K, Vec<&Row<'_>>)| ScoreGroup {
         id: key.to_string(),
         name: names.get(&key).map(|&name| name.into()),
-        models: means::rank(&rows, options, &Bootstrap::OFF),
+        models: means::rank(&rows, compat, [bootstrap, &Bootstrap::OFF]),
     };
     members.into_iter().map(group).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use opening_data::{Model, Rubric, Score, TaskId, instance_key};
+use opening_data::{Model, Rubric, Score, TaskId, instance_key, task_of};
 
 use super::ScoreOptions;
 
@@ -35,19 +35,18 @@ impl<'a> Table<'a> {
         let mut rows: BTreeMap<(String, &str), Row<'a>> = BTreeMap::new();
         let mut inapplicable = 0;
         for score in sorted {
-            let listed = options.benchmark.map(|benchmark| benchmark.get(&score.instance));
-            let task = listed.map_or(TaskId::of_instance(&score.instance), |i| Some(i?.task));
+            let listed = options.benchmark.and_then(|benchmark| benchmark.get(&score.instance));
+            let task = task_of(&score.instance, options.benchmark);
             let model = *models.entry(score.model.key()).or_insert(&score.model);
             let instance = instance_key(&score.instance);
             let empty = Row { model, instance, task, marks: BTreeMap::new() };
             let row = rows.entry((model.key(), instance)).or_insert(empty);
             for (name, mark) in &score.criteria {
                 let criterion = rubric.and_then(|r| r.criteria.iter().find(|c| c.name == *name));
-                if criterion.zip(listed.flatten()).is_some_and(|(c, i)| !c.applies_to(&i.task_name))
-                {
+                if criterion.zip(listed).is_some_and(|(c, i)| !c.applies_to(&i.task_name)) {
                     inapplicable += 1;
-                } else if mark.score.is_finite() {
-                    row.marks.entry(name).or_default().push(mark.score);
+                } else if mark.value.is_finite() {
+                    row.marks.entry(name).or_default().push(mark.value);
                 }
             }
         }

@@ -22,7 +22,7 @@ use crate::Error;
 pub struct Bootstrap {
     rounds: usize,
     seed: u64,
-    level: f64,
+    confidence: f64,
 }
 
 impl Default for Bootstrap {
@@ -37,7 +37,7 @@ impl Bootstrap {
 
     /// 1,000 rounds from `seed`, for 95% intervals.
     pub const fn new(seed: u64) -> Self {
-        Self { rounds: 1_000, seed, level: 0.95 }
+        Self { rounds: 1_000, seed, confidence: 0.95 }
     }
 
     /// Sets the number of rounds. Fewer than two give no intervals.
@@ -47,9 +47,9 @@ impl Bootstrap {
     }
 
     /// Sets the confidence level, a fraction from 0.5 to 0.999.
-    pub fn with_level(self, level: f64) -> Result<Self, Error> {
-        let valid = (0.5..=0.999).contains(&level);
-        valid.then_some(Self { level, ..self }).ok_or(Error::Level(level))
+    pub fn with_confidence(self, confidence: f64) -> Result<Self, Error> {
+        let valid = (0.5..=0.999).contains(&confidence);
+        valid.then_some(Self { confidence, ..self }).ok_or(Error::Confidence(confidence))
     }
 
     /// The number of rounds.
@@ -63,8 +63,8 @@ impl Bootstrap {
     }
 
     /// The confidence level.
-    pub fn level(&self) -> f64 {
-        self.level
+    pub fn confidence(&self) -> f64 {
+        self.confidence
     }
 
     /// The mean of `(instance, value)` pairs. It has an interval from two instances on.
@@ -119,7 +119,7 @@ impl Bootstrap {
         sample: &Sample,
         mut figures: impl FnMut(&[f64]) -> F,
     ) -> Vec<Series> {
-        let start = |value| Series::new(value, sample.instances, self.level);
+        let start = |value| Series::new(value, sample.instances, self.confidence);
         let mut all: Vec<Series> = figures(&sample.totals()).into_iter().map(start).collect();
         let mut rng = self.rng();
         for _ in 0..self.rounds {

@@ -5,6 +5,7 @@ use super::series::quantile;
 
 /// The places that a model could hold, counted from 1, at the bootstrap's confidence level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[expect(clippy::exhaustive_structs, reason = "it has two ends")]
 pub struct RankRange {
     /// One more than the number of models that are surely better.
     pub best: usize,

@@ -7,6 +7,7 @@ use super::Difference;
 
 /// A confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[expect(clippy::exhaustive_structs, reason = "it has two ends")]
 pub struct Interval {
     /// Its lower end.
     pub low: f64,
@@ -22,6 +23,10 @@ impl Interval {
 
     fn around(centre: f64, reach: f64) -> Self {
         Self { low: centre - reach, high: centre + reach }
+    }
+
+    pub(super) fn within_one(self) -> Self {
+        Self { low: self.low.max(-1.0), high: self.high.min(1.0) }
     }
 
     fn join(self, other: Self) -> Self {
@@ -151,9 +156,7 @@ impl Series {
     /// The interval of a κ or an α, which at even odds moves twice as far as the agreement.
     pub(crate) fn coefficient(self, battles: usize) -> Estimate {
         let Estimate { value, interval } = self.scaled_of_battles(2.0, battles, battles).estimate();
-        let possible =
-            |ends: Interval| Interval { low: ends.low.max(-1.0), high: ends.high.min(1.0) };
-        Estimate { value, interval: interval.map(possible) }
+        Estimate { value, interval: interval.map(Interval::within_one) }
     }
 
     /// Wilson's interval for a rate, at the sample size that the draws' variance implies. It

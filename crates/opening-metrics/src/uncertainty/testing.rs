@@ -17,6 +17,13 @@ pub struct Difference {
     pub p_adjusted: Option<f64>,
 }
 
+impl Difference {
+    /// For two rates, whose gap cannot pass 1 in either direction.
+    pub(crate) fn of_rates(self) -> Self {
+        Self { interval: self.interval.map(Interval::within_one), ..self }
+    }
+}
+
 /// Holm's correction of p-values for multiple comparisons, in the order given.
 ///
 /// ```

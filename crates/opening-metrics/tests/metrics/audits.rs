@@ -29,12 +29,15 @@ fn the_majority_needs_more_votes_than_either_other_class() {
 fn agreement_is_with_the_majority_of_each_turn() {
     let mut people = votes("1 a b A x, 1 b a B y, 1 a b B z, 1 a b B x");
     people[3].battle.turn = Some(2);
-    let found = agreement(&people, &votes("1 a b A"), &[]).unwrap();
+    let found = agreement(&people, &votes("1 a b A"), &[], &Bootstrap::default()).unwrap();
     assert_eq!(found.all.with_ties.rate, Some(1.0));
     assert_eq!((found.left_out.repeated, found.left_out.only_reference), (2, 1));
     let unnamed = votes("- a b A, - a b A");
     assert!(
-        agreement(&unnamed, &unnamed, &[]).unwrap().warnings.contains(&Warning::MatchedByModels(4))
+        agreement(&unnamed, &unnamed, &[], &Bootstrap::default())
+            .unwrap()
+            .warnings
+            .contains(&Warning::MatchedByModels(4))
     );
 }
 

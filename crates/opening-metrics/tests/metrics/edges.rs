@@ -15,15 +15,11 @@ fn assert_all_finite(people: &[Verdict], judge: &[Verdict]) {
     let all = format!(
         "{:?}",
         (
-            (
-                leaderboard_with(people, &QUICK),
-                head_to_head(people, &QUICK),
-                settling(people, &QUICK)
-            ),
+            (leaderboard(people, &QUICK), head_to_head(people, &QUICK), settling(people, &QUICK)),
             (plain, ratings(people, &options, &QUICK)),
             TieRule::ALL.map(|rule| compare_win_rates(people, rule, &QUICK)),
             AgreementRule::ALL.map(|rule| rater_agreement(people, rule, &QUICK)),
-            agreement_with(people, judge, &[], &QUICK),
+            agreement(people, judge, &[], &QUICK),
             audit(people, &[("j", judge), ("p", people)], &AuditOptions::default(), &QUICK),
             corrected_win_rates(people, judge, &QUICK),
         )
@@ -43,7 +39,7 @@ proptest! {
 #[test]
 fn empty_input_gives_empty_results_or_an_error() {
     assert_all_finite(&[], &[]);
-    assert_eq!(leaderboard(&[]).models, []);
+    assert_eq!(leaderboard(&[], &Bootstrap::default()).models, []);
     assert_eq!(ratings(&[], &RatingOptions::default(), &QUICK).unwrap().models, []);
     assert_eq!(QUICK.mean([]), Estimate::default());
     assert_eq!(correlation([]).kendall, None);
@@ -55,7 +51,7 @@ fn empty_input_gives_empty_results_or_an_error() {
 fn one_model_has_no_standing() {
     let alone = votes("1 a a A, 2 a A B");
     assert_all_finite(&alone, &alone);
-    let board = leaderboard(&alone);
+    let board = leaderboard(&alone, &Bootstrap::default());
     assert_eq!((board.models.len(), board.self_battles), (0, 2));
 }
 
@@ -85,5 +81,5 @@ fn a_constant_side_or_a_value_that_is_no_number_is_not_correlated() {
     assert_eq!((constant.items, constant.unmatched), (3, 1));
     assert_eq!([constant.spearman, constant.kendall, constant.pearson], [None; 3]);
     assert_eq!(QUICK.mean([("1", f64::NAN), ("2", 1.0)]), Estimate::default());
-    assert!(Bootstrap::default().with_level(95.0).is_err());
+    assert!(Bootstrap::default().with_confidence(95.0).is_err());
 }

@@ -1,11 +1,11 @@
 use opening_data::Verdict;
 use opening_metrics::{Bootstrap, RankRange, TieRule, Warning};
-use opening_metrics::{compare_win_rates, leaderboard, leaderboard_with, settling};
+use opening_metrics::{compare_win_rates, leaderboard, settling};
 
 use crate::support::{assert_near, repeated};
 
 fn width(verdicts: &[Verdict], bootstrap: &Bootstrap) -> f64 {
-    let best = &leaderboard_with(verdicts, bootstrap).models[0];
+    let best = &leaderboard(verdicts, bootstrap).models[0];
     best.win_rate_interval.force_divided.map(|ends| ends.high - ends.low).unwrap()
 }
 
@@ -18,7 +18,7 @@ fn copies_of_a_vote_on_one_instance_add_no_certainty() {
     // Without ids they are 2,500 independent votes, drawn as counts.
     copies.iter_mut().for_each(|vote| vote.battle.instance.clear());
     assert_near(width(&copies, &bootstrap), 0.19 / 5.0, 0.002);
-    assert_eq!(leaderboard(&copies).repeated_battles, 0);
+    assert_eq!(leaderboard(&copies, &Bootstrap::default()).repeated_battles, 0);
 }
 
 #[test]
@@ -26,15 +26,15 @@ fn the_seed_and_the_level_decide_the_interval() {
     let votes = repeated(&[(60, "a b A"), (40, "a b B")]);
     assert_eq!(width(&votes, &Bootstrap::new(7)), width(&votes, &Bootstrap::new(7)));
     assert_ne!(width(&votes, &Bootstrap::new(7)), width(&votes, &Bootstrap::new(8)));
-    assert_near(width(&votes, &Bootstrap::new(7).with_level(0.5).unwrap()), 0.066, 0.005);
-    let without = &leaderboard_with(&votes, &Bootstrap::OFF).models[0];
+    assert_near(width(&votes, &Bootstrap::new(7).with_confidence(0.5).unwrap()), 0.066, 0.005);
+    let without = &leaderboard(&votes, &Bootstrap::OFF).models[0];
     assert_eq!((without.win_rate_interval.ties_half, without.rank_range), (None, None));
 }
 
 #[test]
 fn a_few_wins_in_a_row_are_not_certainty() {
     let votes = repeated(&[(4, "a b A")]);
-    let board = leaderboard(&votes);
+    let board = leaderboard(&votes, &Bootstrap::default());
     // Wilson's interval for 4 of 4.
     assert_near(board.models[0].win_rate_interval.force_divided.unwrap().low, 0.5101, 1e-4);
     assert_eq!(board.models[0].rank_range, Some(RankRange { best: 1, worst: 2 }));
@@ -44,7 +44,7 @@ fn a_few_wins_in_a_row_are_not_certainty() {
 
 #[test]
 fn under_thirty_instances_there_is_a_warning() {
-    let warnings = |results| leaderboard(&repeated(results)).warnings;
+    let warnings = |results| leaderboard(&repeated(results), &Bootstrap::default()).warnings;
     assert_eq!(warnings(&[(29, "a b A")]), [Warning::FewInstances(29)]);
     assert_eq!(warnings(&[(30, "a b A")]), []);
     assert_eq!(warnings(&[(30, "a b A"), (2, "a c A")]), [Warning::ThinModels(vec!["c".into()])]);
@@ -58,7 +58,7 @@ fn one_ahead_of_two_alike() -> Vec<Verdict> {
 #[test]
 fn rank_ranges_and_tests_separate_only_what_the_votes_do() {
     let votes = one_ahead_of_two_alike();
-    let models = leaderboard(&votes).models;
+    let models = leaderboard(&votes, &Bootstrap::default()).models;
     let ranges: Vec<_> = models.iter().map(|model| model.rank_range.unwrap().to_string()).collect();
     assert_eq!(ranges, ["1", "2–3", "2–3"]);
     let tests = compare_win_rates(&votes, TieRule::ForceDivided, &Bootstrap::default());

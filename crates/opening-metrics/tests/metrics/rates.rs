@@ -1,5 +1,5 @@
-use opening_metrics::{AgreementRule, TieRule, agreement_with, leaderboard_with};
-use opening_metrics::{agreement, by_task, by_topic, head_to_head, leaderboard};
+use opening_metrics::{AgreementRule, TieRule, agreement, leaderboard};
+use opening_metrics::{Bootstrap, by_task, by_topic, head_to_head};
 use proptest::prelude::*;
 
 use crate::support::{QUICK, seeded, votes, votes_and_rearranged};
@@ -9,7 +9,7 @@ proptest! {
 
     #[test]
     fn sides_and_order_change_no_win_rate((verdicts, rearranged) in votes_and_rearranged()) {
-        prop_assert_eq!(leaderboard_with(&verdicts, &QUICK), leaderboard_with(&rearranged, &QUICK));
+        prop_assert_eq!(leaderboard(&verdicts, &QUICK), leaderboard(&rearranged, &QUICK));
         prop_assert_eq!(head_to_head(&verdicts, &QUICK), head_to_head(&rearranged, &QUICK));
         prop_assert_eq!(by_topic(&verdicts, None, &QUICK), by_topic(&rearranged, None, &QUICK));
         prop_assert_eq!(by_task(&verdicts, None, &QUICK), by_task(&rearranged, None, &QUICK));
@@ -21,8 +21,8 @@ proptest! {
         (candidate, candidate_rearranged) in votes_and_rearranged(),
     ) {
         prop_assert_eq!(
-            agreement_with(&reference, &candidate, &["b"], &QUICK).ok(),
-            agreement_with(&reference_rearranged, &candidate_rearranged, &["b"], &QUICK).ok()
+            agreement(&reference, &candidate, &["b"], &QUICK).ok(),
+            agreement(&reference_rearranged, &candidate_rearranged, &["b"], &QUICK).ok()
         );
     }
 
@@ -30,7 +30,7 @@ proptest! {
     fn every_verdict_is_counted_and_every_battle_is_worth_one_win(
         (verdicts, _) in votes_and_rearranged(),
     ) {
-        let board = leaderboard_with(&verdicts, &QUICK);
+        let board = leaderboard(&verdicts, &QUICK);
         prop_assert_eq!(board.battles + board.self_battles, verdicts.len());
         for rule in [TieRule::ForceDivided, TieRule::TiesHalf] {
             let won = board.models.iter().map(|m| m.win_rate.get(rule).unwrap() * m.battles as f64);
@@ -41,7 +41,10 @@ proptest! {
 
 #[test]
 fn each_rule_counts_ties_its_own_way() {
-    let board = leaderboard(&votes("1 a b A, 2 a b Tie(A), 3 b a Tie(B), 4 a b Tie, 5 b a A"));
+    let board = leaderboard(
+        &votes("1 a b A, 2 a b Tie(A), 3 b a Tie(B), 4 a b Tie, 5 b a A"),
+        &Bootstrap::default(),
+    );
     let rates = TieRule::ALL.map(|rule| board.models[0].win_rate.get(rule));
     assert_eq!(rates, [0.7, 0.5, 0.2, 0.5].map(Some));
 }
@@ -49,12 +52,14 @@ fn each_rule_counts_ties_its_own_way() {
 #[test]
 fn a_plain_tie_is_half_a_win_and_agrees_by_half() {
     let tie = votes("1 a b Tie");
-    for model in leaderboard(&tie).models {
+    for model in leaderboard(&tie, &Bootstrap::default()).models {
         let rates = TieRule::ALL.map(|rule| model.win_rate.get(rule));
         assert_eq!(rates, [Some(0.5), None, Some(0.0), Some(0.5)]);
     }
     for (other, with_ties) in [("A", 0.0), ("B", 0.0), ("Tie(B)", 1.0), ("Tie", 1.0)] {
-        let all = agreement(&tie, &votes(&format!("1 a b {other}")), &[]).unwrap().all;
+        let all = agreement(&tie, &votes(&format!("1 a b {other}")), &[], &Bootstrap::default())
+            .unwrap()
+            .all;
         let rates = AgreementRule::ALL.map(|rule| all.get(rule).rate);
         assert_eq!(rates, [Some(0.5), Some(with_ties), None]);
     }
@@ -70,10 +75,16 @@ fn head_to_head_without_ties_leaves_them_out_of_the_denominator() {
 #[test]
 fn the_harmonic_mean_is_zero_with_a_zero_and_absent_without_battles() {
     let (people, judge) = (votes("1 a b A, 2 a c A"), votes("1 a b A, 2 a c B"));
-    let mean = |unseen| agreement(&people, &judge, unseen).unwrap().harmonic_mean.force_divided;
+    let mean = |unseen| {
+        agreement(&people, &judge, unseen, &Bootstrap::default())
+            .unwrap()
+            .harmonic_mean
+            .force_divided
+    };
     assert_eq!(mean(&["c"]), Some(0.0));
     assert_eq!(mean(&[]), None);
-    let wrong = agreement(&people, &votes("1 a b B, 2 a c B"), &["c"]).unwrap();
+    let wrong =
+        agreement(&people, &votes("1 a b B, 2 a c B"), &["c"], &Bootstrap::default()).unwrap();
     assert_eq!(wrong.harmonic_mean.force_divided, Some(0.0));
 }
 
@@ -81,11 +92,11 @@ fn the_harmonic_mean_is_zero_with_a_zero_and_absent_without_battles() {
 fn battles_match_across_sides_letter_case_and_leading_zeros() {
     let people = votes("0101001 anole gill A, 0101002 anole gill A, 3 gill gill A");
     let judge = votes("101001 gill Anole B, 0101009 anole gill A, 0101008 anole gill A");
-    let found = agreement(&people, &judge, &[]).unwrap();
+    let found = agreement(&people, &judge, &[], &Bootstrap::default()).unwrap();
     assert_eq!((found.all.force_divided.rate, found.all.force_divided.battles), (Some(1.0), 1));
     let left_out = found.left_out;
     assert_eq!((left_out.only_reference, left_out.only_candidate), (1, 2));
     assert_eq!(left_out.self_battles, 1);
-    let typo = agreement(&people, &judge, &["anloe"]).unwrap_err();
+    let typo = agreement(&people, &judge, &["anloe"], &Bootstrap::default()).unwrap_err();
     assert!(typo.to_string().contains(r#"did you mean "anole""#), "{typo}");
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use opening_data::{AnswerSize, AnswerSizes, Side, Verdict};
 use opening_metrics::{AgreementRule, AuditOptions, Bootstrap, Control, Correlation, Interval};
 use opening_metrics::{RatingOptions, TieRule, audit, compare_scores, correlation, holm};
-use opening_metrics::{leaderboard_with, rater_agreement, ratings};
+use opening_metrics::{leaderboard, rater_agreement, ratings};
 use serde_json::Value;
 
 use crate::{llmfao, released};
@@ -49,7 +49,7 @@ fn ratings_and_wins_match_evalica() {
     let (sets, golden) = (released().into_iter().chain(llmfao()), golden("ratings"));
     for (name, votes) in ["people", "gpt", "intjudge", "crowd", "gpt4"].into_iter().zip(sets) {
         let rated = ratings(&votes, &RatingOptions::default(), &Bootstrap::OFF).unwrap();
-        let board = leaderboard_with(&votes, &Bootstrap::OFF).with_ratings(&rated);
+        let board = leaderboard(&votes, &Bootstrap::OFF).with_ratings(&rated);
         assert_eq!(board.models.len(), golden[name]["rating"].as_object().unwrap().len());
         for model in board.models {
             assert_close(model.rating.unwrap().value, &golden[name]["rating"][&model.name], 1e-6);
@@ -83,7 +83,7 @@ fn controlled_ratings_match_a_statsmodels_regression() {
 #[test]
 fn win_rate_intervals_match_scipy() {
     let ([people, ..], golden) = (released(), golden("win_rate_intervals"));
-    for model in leaderboard_with(&people, &Bootstrap::default()).models {
+    for model in leaderboard(&people, &Bootstrap::default()).models {
         assert_interval(model.win_rate_interval.force_divided, &golden[&model.name], 0.06);
     }
 }

@@ -13,7 +13,7 @@ use ndarray::Array2;
 use source::Source;
 pub(crate) use tensors::Stored;
 
-use crate::{Error, Options, Result, cache};
+use crate::{Error, ModelOptions, Result, cache};
 
 pub(crate) struct Checkpoint {
     name: String,
@@ -30,7 +30,7 @@ pub(crate) struct Checkpoint {
 impl Checkpoint {
     /// Opens a folder or a Hub id. A model of another type is refused before its weights are
     /// fetched.
-    pub(crate) fn open(name: &str, model_types: &[&str], options: &Options) -> Result<Self> {
+    pub(crate) fn open(name: &str, model_types: &[&str], options: &ModelOptions) -> Result<Self> {
         let given = Source::open(name)?;
         let settings = given.require(&["adapter_config.json", "config.json"], options)?;
         let mut files = vec![settings.clone()];
@@ -106,7 +106,7 @@ impl Checkpoint {
     }
 
     pub(crate) fn parameters(&self) -> usize {
-        self.tensors.values().map(|tensor| tensor.shape.iter().product::<usize>()).sum()
+        count(&self.tensors)
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
@@ -132,6 +132,22 @@ impl Checkpoint {
     }
 }
 
+/// The `model_type` of a folder's checkpoint, where it says.
+pub(crate) fn model_type_in(folder: &Path) -> Option<String> {
+    Config::read(&folder.join("config.json")).ok()?.get("model_type").ok()?
+}
+
+/// How many parameters a folder holds, from its files' headers alone.
+pub(crate) fn parameters_in(folder: &Path, options: &ModelOptions) -> Result<usize> {
+    let source = Source::open(&folder.to_string_lossy())?;
+    source.require(&["tokenizer.json"], options)?;
+    shards(&source, options)?.iter().map(|shard| Ok(count(&tensors::index(shard)?))).sum()
+}
+
+fn count(tensors: &BTreeMap<String, Stored>) -> usize {
+    tensors.values().map(|tensor| tensor.shape.iter().product::<usize>()).sum()
+}
+
 /// An adapter's base model: a folder, also one relative to the adapter, or a Hub id.
 fn base_of(settings: &Path, config: &Config) -> Result<String> {
     let base: String = config.require("base_model_name_or_path")?;
@@ -143,7 +159,7 @@ fn base_of(settings: &Path, config: &Config) -> Result<String> {
     })
 }
 
-fn shards(source: &Source, options: &Options) -> Result<Vec<PathBuf>> {
+fn shards(source: &Source, options: &ModelOptions) -> Result<Vec<PathBuf>> {
     let file = source.require(&["model.safetensors", "model.safetensors.index.json"], options)?;
     if file.ends_with("model.safetensors") {
         return Ok(vec![file]);

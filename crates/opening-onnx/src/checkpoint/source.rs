@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::fetch::hub::{Repository, is_plain_name};
-use crate::{Error, Options, Result};
+use crate::{Error, ModelOptions, Result};
 
 /// Where a checkpoint's files come from: a folder, or the Hub through its cache.
 pub(super) struct Source {
@@ -19,7 +19,7 @@ impl Source {
 
     /// The first of these files that the checkpoint has. The network is asked only where the
     /// disk has none of them.
-    pub(super) fn find(&self, names: &[&str], options: &Options) -> Result<Option<PathBuf>> {
+    pub(super) fn find(&self, names: &[&str], options: &ModelOptions) -> Result<Option<PathBuf>> {
         if let Some(name) = names.iter().find(|name| !is_plain_name(name)) {
             return Err(Error::checkpoint(
                 &self.name,
@@ -31,7 +31,7 @@ impl Source {
         names.iter().find_map(|name| repository.fetch(name, options).transpose()).transpose()
     }
 
-    pub(super) fn require(&self, names: &[&str], options: &Options) -> Result<PathBuf> {
+    pub(super) fn require(&self, names: &[&str], options: &ModelOptions) -> Result<PathBuf> {
         let missing = || Error::checkpoint(&self.name, format!("has no {}", names.join(" or ")));
         self.find(names, options)?.ok_or_else(missing)
     }

@@ -3,11 +3,12 @@
 //! The `hf-hub` crate is not used: its blocking client trusts only bundled certificates and checks
 //! no checksum, and its successor brings an async runtime.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::http::Remote;
 use crate::cache::{self, variable};
-use crate::{Error, Options, Result};
+use crate::{Error, ModelOptions, Result};
 
 pub(crate) struct Repository {
     id: String,
@@ -31,11 +32,7 @@ impl Repository {
         if id.split('/').count() != 2 || !id.split('/').chain([revision]).all(is_plain_name) {
             return Err(Error::checkpoint(source, "is neither a folder nor a Hub id (OWNER/NAME)"));
         }
-        let home = match variable("HF_HOME") {
-            Some(home) => home.into(),
-            None => cache::user_cache()?.join("huggingface"),
-        };
-        let hub = variable("HF_HUB_CACHE").map_or_else(|| home.join("hub"), Into::into);
+        let (home, hub) = (home()?, cache_folder()?);
         let token =
             variable("HF_TOKEN").or_else(|| std::fs::read_to_string(home.join("token")).ok());
         let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
@@ -72,7 +69,7 @@ impl Repository {
     }
 
     /// Downloads a file that is not cached. `None` where the repository has no such file.
-    pub(crate) fn fetch(&self, name: &str, options: &Options) -> Result<Option<PathBuf>> {
+    pub(crate) fn fetch(&self, name: &str, options: &ModelOptions) -> Result<Option<PathBuf>> {
         let absent = self.folder.join(".no_exist").join(&self.commit).join(name);
         if absent.exists() {
             return Ok(None);
@@ -120,6 +117,25 @@ impl Repository {
         }
         Err(remote.error("too many redirects"))
     }
+}
+
+fn home() -> Result<PathBuf> {
+    variable("HF_HOME")
+        .map_or_else(|| Ok(cache::user_cache()?.join("huggingface")), |h| Ok(h.into()))
+}
+
+pub(crate) fn cache_folder() -> Result<PathBuf> {
+    variable("HF_HUB_CACHE").map_or_else(|| Ok(home()?.join("hub")), |hub| Ok(hub.into()))
+}
+
+/// The cached repositories by id, each with the folder of its main revision.
+pub(crate) fn cached() -> Result<BTreeMap<String, PathBuf>> {
+    let repository = |entry: std::fs::DirEntry| {
+        let id = entry.file_name().to_str()?.strip_prefix("models--")?.replacen("--", "/", 1);
+        let commit = std::fs::read_to_string(entry.path().join("refs/main")).ok()?;
+        Some((id, entry.path().join("snapshots").join(commit.trim())))
+    };
+    Ok(cache_folder()?.read_dir().into_iter().flatten().flatten().filter_map(repository).collect())
 }
 
 /// Whether a name is safe as one part of a path and of an address.

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::http::Remote;
-use crate::{Error, Options, Result, cache};
+use crate::{Error, ModelOptions, Result, cache};
 
 const VERSION: &str = "1.32.0";
 
@@ -47,21 +47,29 @@ fn wheel() -> Option<Wheel> {
     Some(Wheel { platform, folder, sha256 })
 }
 
-/// The shared library's path, downloading it on first use.
-pub(crate) fn get(options: &Options) -> Result<PathBuf> {
-    let wheel =
-        wheel().ok_or_else(|| Error::Runtime(format!("none is published for {OS} on {ARCH}")))?;
+fn published_wheel() -> Result<Wheel> {
+    wheel().ok_or_else(|| Error::Runtime(format!("none is published for {OS} on {ARCH}")))
+}
+
+/// The folder that holds the shared library once it is downloaded, and its name there.
+pub(crate) fn place(options: &ModelOptions) -> Result<(PathBuf, String)> {
     let library = match OS {
         "windows" => "onnxruntime.dll".into(),
         "macos" => format!("libonnxruntime.{VERSION}.dylib"),
         _ => format!("libonnxruntime.so.{VERSION}"),
     };
-    let folder = cache::root(options)?.join(format!("onnxruntime-{VERSION}-{}", wheel.platform));
+    let folder = format!("onnxruntime-{VERSION}-{}", published_wheel()?.platform);
+    Ok((cache::root(options)?.join(folder), library))
+}
+
+/// The shared library's path, downloading it on first use.
+pub(crate) fn get(options: &ModelOptions) -> Result<PathBuf> {
+    let (wheel, (folder, library)) = (published_wheel()?, place(options)?);
     let folder = cache::once(folder, |scratch| {
         let name = format!("onnxruntime-{VERSION}-cp312-cp312-{}.whl", wheel.platform);
         let url = format!("https://files.pythonhosted.org/packages/{}/{name}", wheel.folder);
-        let archive = scratch.join(name);
-        std::fs::create_dir(scratch).map_err(Error::io(scratch))?;
+        // Beside the scratch folder, which a failure clears, so that a cut download resumes.
+        let archive = scratch.with_added_extension("whl");
         let download = Remote { url, token: None }.download(&archive, Some(wheel.sha256), options);
         download.map_err(|cause| Error::Runtime(cause.to_string()))?;
         extract(&archive, &library, scratch).map_err(Error::io(&archive))
@@ -71,6 +79,7 @@ pub(crate) fn get(options: &Options) -> Result<PathBuf> {
 
 fn extract(archive: &Path, library: &str, folder: &Path) -> std::io::Result<()> {
     let mut wheel = zip::ZipArchive::new(File::open(archive)?)?;
+    std::fs::create_dir(folder)?;
     let mut file = File::create(folder.join(library))?;
     std::io::copy(&mut wheel.by_name(&format!("onnxruntime/capi/{library}"))?, &mut file)?;
     file.sync_all()?;

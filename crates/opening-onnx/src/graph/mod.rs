@@ -21,7 +21,7 @@ pub(crate) use proto::{Attribute, DataType};
 
 use crate::checkpoint::Checkpoint;
 use crate::session::Loader;
-use crate::{Error, Options, Precision, Result, cache};
+use crate::{Error, ModelOptions, Precision, Result, cache};
 
 /// Raise this with any change to a graph or to preprocessing: it retires cached graphs and
 /// stored judgements.
@@ -39,7 +39,7 @@ pub(crate) struct Value(String);
 pub(crate) struct Graph<'a> {
     pub(crate) checkpoint: &'a Checkpoint,
     pub(crate) precision: Precision,
-    options: &'a Options,
+    options: &'a ModelOptions,
     folder: PathBuf,
     proto: proto::Graph,
     weights: File,

@@ -1,7 +1,7 @@
 use crate::graph::{Activation, DataType, Graph};
 use crate::session::{Loader, Session, ids_input};
 use crate::tokenizer::{Tokenizer, even_pieces};
-use crate::{Embedding, Options, Precision, Result};
+use crate::{Embedding, ModelOptions, Provenance, Result};
 
 /// The length that `all-MiniLM-L6-v2` is used at. Its quality falls off beyond.
 const MOST_TOKENS: usize = 256;
@@ -13,13 +13,12 @@ pub struct SentenceEncoder {
     /// `[CLS]` and `[SEP]`.
     ends: [u32; 2],
     piece_tokens: usize,
-    fingerprint: String,
-    precision: Precision,
+    provenance: Provenance,
 }
 
 impl SentenceEncoder {
     /// Loads a Hub id or a folder.
-    pub fn load(source: &str, options: &Options) -> Result<Self> {
+    pub fn load(source: &str, options: &ModelOptions) -> Result<Self> {
         let loader = Loader::new(source, &["bert"], options)?;
         let tokenizer = Tokenizer::load(&loader.checkpoint)?;
         let positions = loader.checkpoint.config.size("max_position_embeddings", 512)?;
@@ -28,19 +27,13 @@ impl SentenceEncoder {
             ends: [tokenizer.control("[CLS]")?, tokenizer.control("[SEP]")?],
             tokenizer,
             piece_tokens: positions.min(MOST_TOKENS).saturating_sub(2),
-            fingerprint: loader.fingerprint(),
-            precision: loader.precision,
+            provenance: loader.provenance(),
         })
     }
 
-    /// A hash of all that can change the embeddings.
-    pub fn fingerprint(&self) -> &str {
-        &self.fingerprint
-    }
-
-    /// The precision that it runs in.
-    pub fn precision(&self) -> Precision {
-        self.precision
+    /// What it was made from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
     }
 
     /// One embedding for each piece of the text, and at least one. Long text is covered in pieces
@@ -92,4 +85,10 @@ fn build(graph: &mut Graph<'_>) -> Result<()> {
     let mean = graph.op_with_list("ReduceMean", &x, &[0])?;
     graph.output(&mean, DataType::F32);
     Ok(())
+}
+
+impl std::fmt::Debug for SentenceEncoder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("SentenceEncoder").field(&self.provenance).finish()
+    }
 }

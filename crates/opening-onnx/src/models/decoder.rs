@@ -68,17 +68,18 @@ impl Decoder {
             || config.get_or("tie_word_embeddings", false)?;
         let head =
             if tied && !checkpoint.has("lm_head.weight") { &embeddings_name } else { "lm_head." };
+        // First, so that its conversion does not come on top of the loaded layers.
+        let head = loader.session("output-layer", |graph| {
+            graph.at_least_int8();
+            let states = graph.input(DataType::F32);
+            let states = graph.rms_norm(&states, &format!("{prefix}.norm"), shape.epsilon)?;
+            let logits = graph.apply(&states, Linear::read(checkpoint, head)?, graph.precision)?;
+            graph.output(&logits, DataType::F32);
+            Ok(())
+        })?;
         Ok(Self {
             layers: loader.session("decoder", |graph| shape.build(graph, prefix))?,
-            head: loader.session("output-layer", |graph| {
-                graph.at_least_int8();
-                let states = graph.input(DataType::F32);
-                let states = graph.rms_norm(&states, &format!("{prefix}.norm"), shape.epsilon)?;
-                let logits =
-                    graph.apply(&states, Linear::read(checkpoint, head)?, graph.precision)?;
-                graph.output(&logits, DataType::F32);
-                Ok(())
-            })?,
+            head,
             embeddings,
             precision: loader.precision,
             frequencies,

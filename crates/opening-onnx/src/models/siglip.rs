@@ -6,7 +6,7 @@ use crate::graph::{Activation, DataType, EncoderLayer, Graph, Linear, Value};
 use crate::pixels::{Preprocessor, patch_order};
 use crate::session::{Loader, Session, ids_input, matrix_input};
 use crate::tokenizer::{Tokenizer, even_pieces};
-use crate::{Embedding, Options, Precision, Result};
+use crate::{Embedding, ModelOptions, Precision, Provenance, Result};
 
 /// SigLIP, which embeds images and texts in one space, such as `google/siglip-base-patch16-224`.
 pub struct Siglip {
@@ -17,12 +17,12 @@ pub struct Siglip {
     tower: VisionTower,
     text_tokens: usize,
     end_token: u32,
-    fingerprint: String,
+    provenance: Provenance,
 }
 
 impl Siglip {
     /// Loads a Hub id or a folder.
-    pub fn load(source: &str, options: &Options) -> Result<Self> {
+    pub fn load(source: &str, options: &ModelOptions) -> Result<Self> {
         let loader = Loader::new(source, &["siglip"], options)?;
         let checkpoint = &loader.checkpoint;
         let text = checkpoint.config.section("text_config");
@@ -37,13 +37,13 @@ impl Siglip {
             text_tokens: text.size("max_position_embeddings", 64)?,
             end_token: tokenizer.control("</s>")?,
             tokenizer,
-            fingerprint: loader.fingerprint(),
+            provenance: loader.provenance(),
         })
     }
 
-    /// A hash of all that can change the embeddings.
-    pub fn fingerprint(&self) -> &str {
-        &self.fingerprint
+    /// What it was made from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
     }
 
     /// The image's embedding.
@@ -169,4 +169,10 @@ fn build_text(graph: &mut Graph<'_>, encoder: &Encoder) -> Result<()> {
     let embedding = graph.linear(&last, "text_model.head")?;
     graph.output(&embedding, DataType::F32);
     Ok(())
+}
+
+impl std::fmt::Debug for Siglip {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Siglip").field(&self.provenance).finish()
+    }
 }

@@ -5,16 +5,25 @@ use crate::{ImageSize, Result};
 
 /// A system message and one user turn, which starts with text.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Chat<'a> {
     /// The system message.
     pub system: &'a str,
     /// The user turn.
-    pub user: Vec<Piece<'a>>,
+    pub user: Vec<Part<'a>>,
+}
+
+impl<'a> Chat<'a> {
+    /// A system message and a user turn.
+    pub fn new(system: &'a str, user: Vec<Part<'a>>) -> Self {
+        Self { system, user }
+    }
 }
 
 /// A piece of a user turn.
 #[derive(Clone, Copy, Debug)]
-pub enum Piece<'a> {
+#[non_exhaustive]
+pub enum Part<'a> {
     /// Text. Nothing in it can become a control token.
     Text(&'a str),
     /// An image's place.
@@ -79,9 +88,9 @@ pub(super) fn tokenize(
     writer.fixed(template.before_user)?;
     for piece in &chat.user {
         match *piece {
-            Piece::Text(text) => writer.text += text,
-            Piece::Image(size) => writer.image(size)?,
-            Piece::SharedSoFar => writer.marks.push(writer.text.len()),
+            Part::Text(text) => writer.text += text,
+            Part::Image(size) => writer.image(size)?,
+            Part::SharedSoFar => writer.marks.push(writer.text.len()),
         }
     }
     writer.fixed(template.before_reply)?;

@@ -7,7 +7,7 @@ mod prefill;
 use std::num::NonZeroU64;
 
 pub(crate) use chat::Template;
-pub use chat::{Chat, Piece, Tokens};
+pub use chat::{Chat, Part, Tokens};
 use image::RgbImage;
 use ndarray::{Array2, Axis};
 
@@ -17,7 +17,9 @@ use crate::models::decoder::Decoder;
 use crate::models::{idefics3, qwen2_vl};
 use crate::session::Loader;
 use crate::tokenizer::Tokenizer;
-use crate::{Device, Error, Options, Precision, Result};
+use crate::{Device, Error, ModelOptions, Provenance, Result};
+
+pub(crate) const MODEL_TYPES: [&str; 2] = ["qwen2_vl", "idefics3"];
 
 /// Tokens that a prompt must leave free, for the start of a reply.
 const REPLY_TOKENS: usize = 16;
@@ -83,14 +85,14 @@ pub(crate) trait Family: Send + Sync {
 /// one image while another is encoded, and keep encoded images.
 ///
 /// ```
-/// use opening_onnx::{Chat, Options, Piece, Vlm};
+/// use opening_onnx::{Chat, ModelOptions, Part, Vlm};
 ///
 /// # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/tiny-qwen2-vl");
-/// let model = Vlm::load(folder, &Options::default())?;
+/// let model = Vlm::load(folder, &ModelOptions::default())?;
 /// let picture = image::RgbImage::new(90, 60);
 /// let size = model.image_size(picture.dimensions(), None)?;
-/// let user = vec![Piece::Text("Is this dark?"), Piece::Image(size)];
-/// let tokens = model.tokenize(&Chat { system: "Answer briefly.", user })?;
+/// let user = vec![Part::Text("Is this dark?"), Part::Image(size)];
+/// let tokens = model.tokenize(&Chat::new("Answer briefly.", user))?;
 ///
 /// let image = model.encode_image(&model.prepare_image(&picture, None)?)?;
 /// let chances = model.reply_probabilities(&tokens, &[&image], &["Yes", "No"])?;
@@ -101,14 +103,13 @@ pub struct Vlm {
     family: Box<dyn Family>,
     prefill: Prefill,
     tokenizer: Tokenizer,
-    fingerprint: String,
-    precision: Precision,
+    provenance: Provenance,
 }
 
 impl Vlm {
     /// Loads a Hub id or a folder.
-    pub fn load(source: &str, options: &Options) -> Result<Self> {
-        let loader = Loader::new(source, &["qwen2_vl", "idefics3"], options)?;
+    pub fn load(source: &str, options: &ModelOptions) -> Result<Self> {
+        let loader = Loader::new(source, &MODEL_TYPES, options)?;
         let tokenizer = Tokenizer::load(&loader.checkpoint)?;
         let (family, defaults): (Box<dyn Family>, _) = match loader.checkpoint.model_type.as_str() {
             "qwen2_vl" => (Box::new(qwen2_vl::Qwen2Vl::load(&loader)?), qwen2_vl::DECODER),
@@ -117,23 +118,12 @@ impl Vlm {
         tokenizer.check_stay_text(family.template().controls)?;
         let chunk = if options.device == Device::Cpu { 256 } else { 4096 };
         let prefill = Prefill::new(Decoder::load(&loader, &defaults)?, chunk);
-        Ok(Self {
-            family,
-            prefill,
-            tokenizer,
-            fingerprint: loader.fingerprint(),
-            precision: loader.precision,
-        })
+        Ok(Self { family, prefill, tokenizer, provenance: loader.provenance() })
     }
 
-    /// A hash of all that can change the results: the files, the graphs and the precision.
-    pub fn fingerprint(&self) -> &str {
-        &self.fingerprint
-    }
-
-    /// The precision that it runs in.
-    pub fn precision(&self) -> Precision {
-        self.precision
+    /// What it was made from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
     }
 
     /// The most tokens that a chat may have.
@@ -210,5 +200,11 @@ impl Vlm {
             states.append(Axis(0), more.view()).map_err(Error::inference)?;
         }
         self.prefill.decoder.logits(&states)
+    }
+}
+
+impl std::fmt::Debug for Vlm {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Vlm").field(&self.provenance).finish()
     }
 }

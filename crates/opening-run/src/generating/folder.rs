@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use opening_data::{Answer, Image, Instance, StepRecord, read_text, write_bytes, write_json};
+use opening_data::internal::{read_json, write_bytes};
+use opening_data::{Answer, Image, Instance, StepRecord, write_json};
 use opening_judge::{Identity, Script};
 use serde_json::{Value, json};
 
-use super::{Generation, Mode};
+use super::{Generation, GenerationMode};
 use crate::{Error, Result};
 
 /// Says how the folder's answers were made. Readers of answers pass over hidden files.
@@ -25,15 +26,16 @@ impl AnswerFolder {
     ) -> Result<Self> {
         let path = generation.folder()?;
         let mode = match generation.mode {
-            Mode::ZeroShot => "zero-shot".into(),
-            Mode::Reference => "reference".into(),
-            Mode::Redraw { outputs, model } => format!("redraw {}", outputs.find_model(model)?),
+            GenerationMode::ZeroShot => "zero-shot".into(),
+            GenerationMode::Reference => "reference".into(),
+            GenerationMode::Redraw { outputs, model } => {
+                format!("redraw {}", outputs.find_model(model)?)
+            }
         };
         let (marker, ours) = (path.join(MARKER), json!({"mode": mode, "workers": workers}));
         let mut files = std::fs::read_dir(&path).into_iter().flatten().flatten();
         let in_use = files.any(|file| !file.file_name().to_string_lossy().starts_with('.'));
-        let found =
-            read_text(&marker).ok().and_then(|text| serde_json::from_str::<Value>(&text).ok());
+        let found = read_json::<Value>(&marker).ok();
         if in_use && found.as_ref() != Some(&ours) {
             let cause =
                 "holds answers that were made in another way; choose another name, or remove it";
@@ -53,8 +55,7 @@ impl AnswerFolder {
         images: &[(usize, PathBuf)],
     ) -> Result<()> {
         let Some(folder) = &self.0 else { return Ok(()) };
-        let steps =
-            script.steps.iter().map(|step| StepRecord { text: step.text.clone(), image: None });
+        let steps = script.steps.iter().map(|step| StepRecord::new(&step.text, None));
         let mut steps = Vec::from_iter(steps);
         for (number, (step, source)) in images.iter().enumerate() {
             let extension = source.extension().unwrap_or_default().to_string_lossy();

@@ -2,21 +2,23 @@
 
 mod folder;
 mod stages;
+mod start;
 
 use std::path::{Path, PathBuf};
 
-use opening_data::{Benchmark, Content, Instance, Outputs, Step};
-use opening_judge::{ErrorKind, Generator, JudgeError, Script, ScriptStep, Stage};
+use opening_data::{Benchmark, Instance, OnProgress, Outputs, Phase, Progress};
+use opening_judge::{ErrorKind, Generator, Stage};
 
 use self::folder::{AnswerFolder, is_file_name};
-use self::stages::{Brief, Commission, Drawing, Writing};
-use crate::answers::{answer_gap, input_gap};
-use crate::{AnswerSummary, Error, Outcome, Phase, Policy, Progress, Result, Run};
+use self::stages::{Commission, Drawing, Writing};
+use self::start::{Start, start};
+
+use crate::{AnswerSummary, Error, Outcome, Result, Run};
 
 /// What a generator starts from.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub enum Mode<'a> {
+pub enum GenerationMode<'a> {
     /// The question alone.
     ZeroShot,
     /// The question and the gold answer. This makes training pairs for a judge, and is no fair
@@ -33,20 +35,27 @@ pub enum Mode<'a> {
 
 /// The answers to make, and where they go.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Generation<'a> {
     /// The benchmark.
     pub benchmark: &'a Benchmark,
     /// Those of its instances that are to be answered.
     pub instances: &'a [Instance],
     /// What the generator starts from.
-    pub mode: Mode<'a>,
+    pub mode: GenerationMode<'a>,
     /// The folder that gets `NAME_output`.
     pub outputs: &'a Path,
     /// The new model's name.
     pub name: &'a str,
 }
 
-impl Generation<'_> {
+impl<'a> Generation<'a> {
+    /// Zero-shot answers to every instance, as the model `name` in `outputs`.
+    pub fn new(benchmark: &'a Benchmark, outputs: &'a Path, name: &'a str) -> Self {
+        let (instances, mode) = (benchmark.instances(), GenerationMode::ZeroShot);
+        Self { benchmark, instances, mode, outputs, name }
+    }
+
     /// `NAME_output`, unless the name cannot be a folder's.
     pub fn folder(&self) -> Result<PathBuf> {
         match is_file_name(self.name) {
@@ -54,12 +63,6 @@ impl Generation<'_> {
             false => Err(Error::Request(format!("{:?} cannot be the name of a folder", self.name))),
         }
     }
-}
-
-enum Start {
-    Write(Brief),
-    Written(Script),
-    Skip(String),
 }
 
 impl Run {
@@ -71,9 +74,9 @@ impl Run {
         &self,
         generator: &dyn Generator,
         generation: &Generation<'_>,
-        progress: &(dyn Fn(Progress) + Sync),
+        progress: OnProgress<'_>,
     ) -> Result<AnswerSummary> {
-        let redraws = matches!(generation.mode, Mode::Redraw { .. });
+        let redraws = matches!(generation.mode, GenerationMode::Redraw { .. });
         let writer = generator.identity(Stage::Writing).filter(|_| !redraws);
         let painter = generator.identity(Stage::Drawing);
         if if redraws { painter.is_none() } else { writer.is_none() } {
@@ -96,7 +99,7 @@ impl Run {
                     starts.push((instance, start));
                 }
             }
-            progress(Progress::new(Phase::Reading, done, ours.len(), 0));
+            progress(Progress::new(Phase::Reading, done, ours.len()));
         }
 
         let briefs = Vec::from_iter(starts.iter().filter_map(|(_, start)| match start {
@@ -126,13 +129,13 @@ impl Run {
             Outcome::Done { output, .. } if painter.is_some() => Commission::all(instance, output),
             _ => Vec::new(),
         }));
-        let images = self.folder().join("images");
+        let images = self.folder().images();
         let mut drawn = match painter.filter(|_| !stopped) {
             Some(identity) => {
                 let work = Drawing { generator, identity, folder: &images };
                 let items = Vec::from_iter(commissions.iter().flatten());
-                let drawing = |step: Progress| progress(Progress { phase: Phase::Drawing, ..step });
-                self.perform_at_cost(&work, &items, |d| &d.usage, &mut summary.cost, &drawing)?
+
+                self.perform_at_cost(&work, &items, |d| &d.usage, &mut summary.cost, progress)?
             }
             None => Vec::new().into_iter(),
         };
@@ -151,52 +154,7 @@ impl Run {
                 folder.write(instance, &script, &files)?;
             }
         }
-        self.save(&self.generation_summary_path(), &summary)?;
+        self.save(&self.folder().generation_summary(), &summary)?;
         Ok(summary)
     }
-}
-
-/// What one answer starts from. `gaps` gets whatever images are missing in that.
-fn start(
-    &Generation { benchmark, mode, .. }: &Generation<'_>,
-    instance: &Instance,
-    gaps: &mut Vec<String>,
-) -> Result<Start, JudgeError> {
-    if !is_file_name(&instance.id) {
-        return Err(JudgeError::new(ErrorKind::BadInput, "the id cannot be the name of a file"));
-    }
-    let (whose, given) = match mode {
-        Mode::ZeroShot => ("", None),
-        Mode::Reference if instance.gold.is_empty() => {
-            return Ok(Start::Skip("there is no gold answer".into()));
-        }
-        Mode::Reference => (opening_data::GOLD_MODEL, Some(benchmark.gold(instance)?)),
-        Mode::Redraw { outputs, model } => match outputs.answer(benchmark, model, instance)? {
-            None => return Ok(Start::Skip(format!("{model} has no answer"))),
-            answer => (model, answer),
-        },
-    };
-    let gap = given.as_ref().and_then(|given| answer_gap(Policy::default(), whose, Some(given)));
-    gaps.extend(gap.map(|(_, reason)| reason));
-    let input = benchmark.input(instance)?;
-    if let (Mode::Redraw { .. }, Some(answer)) = (mode, &given) {
-        return Ok(Start::Written(captioned(&input.content, &answer.content)));
-    }
-    gaps.extend(input_gap(&input));
-    Ok(Start::Write(Brief::new(instance, input.content, given.map(|gold| gold.content))?))
-}
-
-/// Each image is to show its step's text, or the nearest text before it, or else the question.
-fn captioned(input: &Content, answer: &Content) -> Script {
-    let mut caption = Vec::from_iter(input.steps.iter().map(Step::plain_text)).join("\n");
-    let step = |step: &Step| {
-        if !step.plain_text().is_empty() {
-            caption = step.plain_text();
-        }
-        ScriptStep {
-            text: step.text.clone(),
-            image_prompt: step.image.as_ref().map(|_| caption.clone()),
-        }
-    };
-    answer.steps.iter().map(step).collect()
 }

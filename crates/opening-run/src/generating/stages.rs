@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use opening_data::{Content, Digest, Hasher, Instance, write_bytes};
+use opening_data::internal::write_bytes;
+use opening_data::{Content, Digest, Hasher, Instance, Phase};
 use opening_judge::{Capacity, ErrorKind, Generator, Identity, JudgeError, Script, Stage, Usage};
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +37,7 @@ pub(super) struct Writing<'a> {
 }
 
 impl Work for Writing<'_> {
+    const PHASE: Phase = Phase::Writing;
     type Item = Brief;
     type Output = Script;
 
@@ -44,7 +46,7 @@ impl Work for Writing<'_> {
     }
 
     fn capacity(&self) -> Capacity {
-        Capacity { batch: 1, concurrency: self.generator.concurrency(Stage::Writing) }
+        Capacity::new(1, self.generator.concurrency(Stage::Writing))
     }
 
     fn key(&self, brief: &Brief) -> Digest {
@@ -94,13 +96,7 @@ impl Drawing<'_> {
     fn draw(&self, commission: &Commission) -> Result<Drawn, JudgeError> {
         let drawing = self.generator.draw(&commission.prompt)?;
         let bytes = drawing.image.bytes()?;
-        let extension = match bytes[..] {
-            [0x89, b'P', ..] => "png",
-            [b'R', b'I', ..] => "webp",
-            [b'G', b'I', ..] => "gif",
-            [b'B', b'M', ..] => "bmp",
-            _ => "jpg",
-        };
+        let extension = drawing.image.format()?.extension();
         let file = format!("{}.{extension}", drawing.image.digest()?);
         // With the disk full, every further image would be paid for and lost.
         write_bytes(self.folder.join(&file), &bytes)
@@ -110,6 +106,7 @@ impl Drawing<'_> {
 }
 
 impl Work for Drawing<'_> {
+    const PHASE: Phase = Phase::Drawing;
     type Item = Commission;
     type Output = Drawn;
 
@@ -118,7 +115,7 @@ impl Work for Drawing<'_> {
     }
 
     fn capacity(&self) -> Capacity {
-        Capacity { batch: 1, concurrency: self.generator.concurrency(Stage::Drawing) }
+        Capacity::new(1, self.generator.concurrency(Stage::Drawing))
     }
 
     fn key(&self, commission: &Commission) -> Digest {

@@ -28,9 +28,6 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Its name in a run's folder.
-    pub(crate) const FILE: &str = "store.sqlite";
-
     pub(crate) fn open(path: PathBuf) -> Result<Self> {
         let store = Self::connect(path, OpenFlags::default(), create_if_new)?;
         // A commit then survives the process at once. A power cut can lose the last few, whole.

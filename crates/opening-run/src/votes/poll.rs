@@ -5,13 +5,13 @@ use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
 
-use opening_data::{Battle, Hasher, Winner, instance_key};
+use opening_data::{Battle, BattleKey, Hasher, Winner};
 use rusqlite::{Connection, TransactionBehavior, params};
 use serde::Serialize;
 
 use super::{Ballot, PollError, Review, ballot};
-use crate::Result;
 use crate::store::{Fallible, Store};
+use crate::{Result, RunFolder};
 
 /// How a [`Poll`] shares out its battles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +61,8 @@ impl Poll {
         options: PollOptions,
     ) -> Result<Self> {
         let folder = run_folder.as_ref();
-        std::fs::create_dir_all(folder)
-            .map_err(|cause| opening_data::Error::Io { path: folder.into(), cause })?;
-        let store = Store::open(folder.join(Store::FILE))?;
+        std::fs::create_dir_all(folder).map_err(opening_data::Error::io(folder))?;
+        let store = Store::open(RunFolder::new(folder).store())?;
         // A judgement can be made again after a power cut, and a person's vote cannot.
         store.with(|db| Ok(db.execute_batch("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")?))?;
 
@@ -172,9 +171,8 @@ impl Poll {
     }
 }
 
-/// The same for every spelling of a battle, and for both of its orders.
+/// A battle's key in the store. Every turn of a conversation shows the same answers, so has one.
 fn key_of(battle: &Battle) -> String {
-    let mut models = [battle.a.key(), battle.b.key()];
-    models.sort();
-    serde_json::json!([instance_key(&battle.instance), models[0], models[1]]).to_string()
+    let BattleKey { instance, models: [first, second], .. } = battle.key();
+    serde_json::json!([instance, first, second]).to_string()
 }

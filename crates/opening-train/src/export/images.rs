@@ -1,12 +1,11 @@
 //! The images of an export, each once, and as our judges see them.
 
 use std::collections::HashMap;
-use std::io::Cursor;
+
 use std::path::{Path, PathBuf};
 
-use image::metadata::Orientation;
-use image::{ColorType, ImageDecoder, ImageFormat, ImageReader};
-use opening_data::{Digest, Image, write_bytes};
+use opening_data::internal::write_bytes;
+use opening_data::{Digest, Image};
 use opening_judge::Pair;
 
 use crate::Result;
@@ -50,25 +49,16 @@ impl ImageFolder {
 /// A file and its extension. Trainers ignore EXIF and drop transparency, so an image that has
 /// either is stored as its upright pixels on white. Any other PNG or JPEG is copied.
 fn plain_file(image: &Image) -> opening_data::Result<(Vec<u8>, &'static str)> {
-    let (pixels, bytes) = (image.decode()?, image.bytes()?);
-    Ok(match plain_extension(&bytes) {
-        Some(extension) => (bytes.into_owned(), extension),
-        None => (Image::from_pixels(&pixels)?.bytes()?.into_owned(), "png"),
-    })
-}
-
-fn plain_extension(bytes: &[u8]) -> Option<&'static str> {
-    let format = image::guess_format(bytes).ok()?;
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().ok()?;
-    let plain = matches!(format, ImageFormat::Png | ImageFormat::Jpeg)
-        && matches!(decoder.color_type(), ColorType::Rgb8 | ColorType::L8)
-        && decoder.orientation().ok()? == Orientation::NoTransforms;
-    format.extensions_str().first().copied().filter(|_| plain)
+    let (image, pixels) = (image.clone(), image.decode()?);
+    let plain = if image.is_plain()? { image } else { Image::from_pixels(&pixels)? };
+    Ok((plain.bytes()?.into_owned(), plain.format()?.extension()))
 }
 
 #[cfg(test)]
 mod tests {
-    use image::{Rgba, RgbaImage};
+    use std::io::Cursor;
+
+    use image::{ImageFormat, Rgba, RgbaImage};
 
     use super::*;
 

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use opening_data::{Side, Winner, read_text, write_json};
+use opening_data::internal::read_json;
+use opening_data::{Side, Winner, write_json};
 use opening_judge::{Part, Prompt};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -107,9 +108,7 @@ fn record(example: &Example<'_>, prompt: &Prompt, folder: &ImageFolder) -> Resul
 
 /// The data sets that the folder already lists, which are kept.
 fn read_index(file: &Path) -> opening_data::Result<Map<String, Value>> {
-    let text = if file.exists() { read_text(file)? } else { "{}".into() };
-    serde_json::from_str(&text)
-        .map_err(|cause| opening_data::Error::File { path: file.into(), cause: cause.to_string() })
+    if file.exists() { read_json(file) } else { Ok(Map::new()) }
 }
 
 fn index_entry(side: &str) -> Value {

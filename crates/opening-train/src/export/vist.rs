@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use opening_data::{Instance, Step, Vist, VistStep};
+use opening_data::Vist;
 
 use super::{Exported, SIDES};
 use crate::{Corpus, Result, Split};
@@ -19,7 +19,7 @@ pub fn vist(corpus: &Corpus, split: &Split, out: &Path) -> Result<Exported> {
     let mut sides = [Vist::default(), Vist::default()];
     for instance in instances {
         let is_held_out = held_out.contains(instance.id.as_str()) || corpus.is_test(&instance.id);
-        add_story(&mut sides[usize::from(is_held_out)], instance);
+        sides[usize::from(is_held_out)].add(instance);
     }
 
     let [train, val] = sides.each_ref().map(|side| side.stories.len());
@@ -35,17 +35,4 @@ pub fn vist(corpus: &Corpus, split: &Split, out: &Path) -> Result<Exported> {
         }
     }
     Ok(exported)
-}
-
-fn add_story(vist: &mut Vist, instance: &Instance) {
-    let mut story = Vec::new();
-    for (turn, steps) in [("i", &instance.input), ("o", &instance.gold)] {
-        for (step, number) in steps.iter().zip(1..) {
-            let image_id = step.image.as_ref().map(|_| format!("{}-{turn}-{number}", instance.id));
-            vist.images.extend(image_id.clone().zip(step.image.clone()));
-            let caption = Step { text: step.text.clone(), image: None }.plain_text();
-            story.push(VistStep { caption, image_id, sequence_index: story.len() });
-        }
-    }
-    vist.stories.insert(instance.id.clone(), story);
 }

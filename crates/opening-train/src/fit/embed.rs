@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use opening_data::{Content, Digest, Winner};
+use opening_data::{Content, Digest, OnProgress, Phase, Progress, Winner};
+use opening_judge::internal::Features;
 use opening_judge::local::BuiltinJudge;
-use opening_judge::local::trained::Features;
 use opening_judge::{ErrorKind, Judge, JudgeError};
 
 use super::loss::Labelled;
@@ -30,7 +30,7 @@ pub(super) fn embed<'a>(
     judge: &BuiltinJudge,
     pairs: &'a Pairs<'a>,
     accounts: &mut Accounts,
-    on_progress: impl Fn(usize, usize),
+    progress: OnProgress<'_>,
 ) -> Result<Vec<Embedded<'a>>> {
     // An instance's pairs come together, while its embeddings are still in the encoders' cache.
     let mut examples = Vec::from_iter(pairs.examples());
@@ -57,7 +57,7 @@ pub(super) fn embed<'a>(
             Err(error) if error.kind == ErrorKind::Fatal => return Err(error.into()),
             Err(error) => accounts.fail(&example.verdict.battle, error),
         }
-        on_progress(done, examples.len());
+        progress(Progress::new(Phase::Embedding, done, examples.len()));
     }
     Ok(embedded)
 }

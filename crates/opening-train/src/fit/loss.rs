@@ -2,7 +2,7 @@
 
 use opening_data::{Side, Winner};
 use opening_judge::Prompt;
-use opening_judge::local::trained::{Features, Head, Pictured, dot};
+use opening_judge::internal::{Features, Head, Pictured, dot};
 use serde::Serialize;
 
 /// What InfoNCE divides its similarities by, as in CLIP.
@@ -10,6 +10,7 @@ const TEMPERATURE: f64 = 0.07;
 
 /// A number for each term of the loss: its value, or its weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct LossTerms {
     /// Cross-entropy on the label.
     pub label: f64,

@@ -1,23 +1,26 @@
 //! Fits a judge to pairs, and measures it on those held out.
 
 mod embed;
+mod holdout;
 mod loss;
 mod optimiser;
-mod report;
+mod summary;
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 pub use loss::LossTerms;
-use opening_data::{Winner, find_model};
+use opening_data::{OnProgress, Phase, Progress, Winner};
+use opening_judge::internal::Head;
 use opening_judge::local::BuiltinJudge;
-use opening_judge::local::trained::Head;
 use opening_metrics::Bootstrap;
 pub use optimiser::FitOptions;
-pub use report::{HeldOut, Report, Variant};
+pub use summary::{HeldOut, TrainSummary, Variant};
 
 use self::embed::Embedded;
-use self::report::{Predictions, involves};
-use crate::{Error, Example, Pairs, Result, Source, Split};
+use self::holdout::{Holdout, is_in, starved};
+use self::summary::Predictions;
+use crate::{Error, Pairs, Result, Source, Split};
 
 /// What to hold out, and how to fit.
 #[derive(Clone, Debug)]
@@ -41,54 +44,51 @@ impl TrainOptions {
     }
 }
 
-/// What a training is busy with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stage {
-    /// Running the encoders, counted in pairs.
-    Embedding,
-    /// Fitting heads, counted in epochs.
-    Fitting,
-}
-
 /// The result of [`train`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Trained {
-    /// The weights. [`Head::write`] saves them as a judge.
-    pub head: Head,
+pub struct Trained<'a> {
     /// How it went.
-    pub report: Report,
+    pub summary: TrainSummary,
+    head: Head,
+    judge: &'a BuiltinJudge,
+}
+
+impl Trained<'_> {
+    /// Replaces the file with the judge, which [`TrainedJudge`](opening_judge::local::TrainedJudge)
+    /// loads.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        Ok(self.head.write(path, self.judge)?)
+    }
 }
 
 /// Fits a head on the frozen embeddings of `judge`, and compares the two on held-out pairs.
-/// `on_progress` gets the stage, what is done of it, and its total.
 ///
 /// ```no_run
 /// use opening_data::{Benchmark, Outputs, Verdicts};
 /// use opening_judge::local::{BuiltinJudge, LocalOptions};
-/// use opening_train::{Corpus, Pairs, Split, TrainOptions, Unit, train};
+/// use opening_train::{Corpus, Pairs, Split, TrainOptions, SplitBy, train};
 ///
 /// let corpus = Corpus::new(Benchmark::read("train_data.jsonl")?);
 /// let mut pairs = Pairs::new(&corpus);
 /// pairs.add_votes(&Outputs::open("outputs")?, &Verdicts::read("votes.json")?.verdicts)?;
 ///
 /// let judge = BuiltinJudge::load(&LocalOptions::default())?;
-/// let options = TrainOptions::new(Split::new(0.2, Unit::Instance, 0)?);
-/// train(&judge, &pairs, &options, &|_, _, _| {})?.head.write("judge.safetensors", &judge)?;
+/// let options = TrainOptions::new(Split::new(0.2, SplitBy::Instance, 0)?);
+/// train(&judge, &pairs, &options, &|_| {})?.write("judge.safetensors")?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn train(
-    judge: &BuiltinJudge,
+pub fn train<'a>(
+    judge: &'a BuiltinJudge,
     pairs: &Pairs<'_>,
     options: &TrainOptions,
-    on_progress: &dyn Fn(Stage, usize, usize),
-) -> Result<Trained> {
+    progress: OnProgress<'_>,
+) -> Result<Trained<'a>> {
     // Embedding is slow, so whatever can be refused is refused first.
-    let plan = Plan::of(pairs, options)?;
+    let plan = Holdout::of(pairs, options)?;
     let mut accounts = pairs.accounts().clone();
-    let on_pair = |done, total| on_progress(Stage::Embedding, done, total);
-    let embedded = embed::embed(judge, pairs, &mut accounts, on_pair)?;
+
+    let embedded = embed::embed(judge, pairs, &mut accounts, progress)?;
     let seen = |pair: &&Embedded<'_>| plan.is_seen(pair.example);
     let augmented = |pair: &Embedded<'_>| pair.example.source == Source::Augmented;
     let kinds: HashSet<bool> = embedded.iter().filter(seen).map(augmented).collect();
@@ -112,7 +112,7 @@ pub fn train(
         }
         let (head, loss) = optimiser::fit(&labelled, &options.fit, options.split.seed(), || {
             epochs += 1;
-            on_progress(Stage::Fitting, epochs, fits * options.fit.epochs);
+            progress(Progress::new(Phase::Fitting, epochs, fits * options.fit.epochs));
         });
         Ok((head, loss, trained_on))
     };
@@ -134,61 +134,17 @@ pub fn train(
         None => fit(&HashSet::new(), Variant::Trained)?,
     };
     let bootstrap = Bootstrap::new(options.split.seed());
-    let held_out = report::held_out(&predictions, &plan.unseen, &bootstrap)?;
+    let held_out = summary::held_out(&predictions, &plan.unseen, &bootstrap)?;
     let unseen_pairs = embedded.len() - embedded.iter().filter(seen).count();
-    Ok(Trained { head, report: Report { trained_on, held_out, unseen_pairs, loss, accounts } })
+    Ok(Trained {
+        head,
+        judge,
+        summary: TrainSummary { trained_on, held_out, unseen_pairs, loss, accounts },
+    })
 }
 
 fn predict(head: &Head, pair: &Embedded<'_>) -> Result<Winner> {
     let [a, b] = pair.answers.each_ref().map(|answer| head.score(answer));
     let diverged = || Error::Setting("the training diverged; lower the learning rate".into());
     Ok(head.probabilities(a - b).ok_or_else(diverged)?.winner())
-}
-
-fn is_in(ids: &HashSet<&str>, example: &Example<'_>) -> bool {
-    ids.contains(example.instance.id.as_str())
-}
-
-fn starved() -> Error {
-    Error::Setting("the held-out instances and unseen generators leave no pair to train on".into())
-}
-
-/// What is kept out of training.
-struct Plan<'a> {
-    /// The ids held out, in each fold.
-    held_out: Vec<HashSet<&'a str>>,
-    unseen: Vec<&'a str>,
-}
-
-impl<'a> Plan<'a> {
-    fn of(pairs: &'a Pairs<'_>, options: &TrainOptions) -> Result<Self> {
-        options.fit.check()?;
-        let examples = pairs.examples();
-        if examples.is_empty() {
-            return Err(Error::NoPairs(pairs.accounts().clone().into()));
-        }
-        let battles = || examples.iter().map(|example| &example.verdict.battle);
-        let models = || battles().flat_map(|battle| [&*battle.a.name, &*battle.b.name]);
-        let unseen = options.unseen.iter().map(|name| find_model(name, models()));
-        let instances = Vec::from_iter(examples.iter().map(|example| example.instance));
-        let held_out = match options.folds {
-            Some(folds) => options.split.folds(&instances, folds)?,
-            None => vec![options.split.held_out(pairs.corpus().benchmark())],
-        };
-        let plan = Self { held_out, unseen: unseen.collect::<Result<_, _>>()? };
-        for held_out in &plan.held_out {
-            if !examples.iter().any(|example| plan.is_seen(example) && !is_in(held_out, example)) {
-                return Err(starved());
-            }
-            if !held_out.is_empty() && !examples.iter().any(|example| is_in(held_out, example)) {
-                let cause = "no pair is on a held-out instance; hold out more, or cross-validate";
-                return Err(Error::Setting(cause.into()));
-            }
-        }
-        Ok(plan)
-    }
-
-    fn is_seen(&self, example: &Example<'_>) -> bool {
-        !self.unseen.iter().any(|model| involves(&example.verdict, model))
-    }
 }

@@ -1,6 +1,6 @@
 //! Fits a head with Adam, under a prior that starts from the built-in judge's ranking.
 
-use opening_judge::local::trained::Head;
+use opening_judge::internal::Head;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use opening_data::{Battle, Content, GOLD_MODEL, Instance, Resolved, TaskId, Verdict, Winner};
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -35,13 +35,20 @@ impl Pairs<'_> {
         for &instance in &drawn {
             let mut rng = ChaCha8Rng::from_seed(*lot(seed, "damage", &instance.id).as_bytes());
             let gold = gold_of(instance);
-            let others = Vec::from_iter(drawn.iter().filter(|other| other.task != instance.task));
+            // `drawn` is in the order of its tasks, so the others lie before and after this one's.
+            let before = drawn.partition_point(|other| other.task < instance.task);
+            let own = drawn.partition_point(|other| other.task <= instance.task) - before;
+            let other = |at: usize| drawn[if at < before { at } else { at + own }];
+            let others = drawn.len() - own;
             let worse = [
                 (Source::Shuffled, changed(&gold, |answer| shuffle(answer, &mut rng))),
                 (Source::CutOff, changed(&gold, |a| cut(a, rng.random_range(0.3..0.7)))),
                 (
                     Source::OffTopic,
-                    others.choose(&mut rng).map_or(Ok(None), |other| gold_of(other)),
+                    match others {
+                        0 => Ok(None),
+                        _ => gold_of(other(rng.random_range(..others))),
+                    },
                 ),
             ];
             for (source, worse) in worse {
@@ -99,7 +106,7 @@ mod tests {
     fn damage_that_changes_nothing_is_left_out() {
         let instance = |task, texts: &[&str]| {
             let mut instance = Instance::new(TaskId { topic: 1, task }, 1, Vec::new());
-            instance.gold.extend(texts.iter().map(|&t| StepRecord { text: t.into(), image: None }));
+            instance.gold.extend(texts.iter().map(|&t| StepRecord::new(t, None)));
             instance
         };
         let instances = [instance(1, &["Yes."]), instance(2, &["One two.", "Three four five."])];

@@ -27,7 +27,7 @@ struct DraftStep {
 
 impl Draft {
     pub(super) fn of(instance: &Instance) -> Self {
-        let step = |StepRecord { text, image }: &StepRecord| {
+        let step = |StepRecord { text, image, .. }: &StepRecord| {
             let text = text.trim().trim_start_matches(BEGIN).trim_end_matches(IMAGE);
             DraftStep { text: text.trim().into(), image: image.clone() }
         };
@@ -84,6 +84,6 @@ impl DraftStep {
         if self.image.is_some() && !text.contains(IMAGE) {
             text = format!("{text} {IMAGE}").trim_start().into();
         }
-        Some(StepRecord { text, image: self.image.clone() })
+        Some(StepRecord::new(text, self.image.clone()))
     }
 }

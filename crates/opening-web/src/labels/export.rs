@@ -13,20 +13,20 @@ use crate::{Error, Result};
 /// How each task's instances are divided.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Split {
+pub struct ExportOptions {
     /// The share that goes to the test split, from 0 to 1. The default is OpenING's 0.4.
     pub test_share: f64,
     /// The seed of the draw.
     pub seed: u64,
 }
 
-impl Default for Split {
+impl Default for ExportOptions {
     fn default() -> Self {
         Self { test_share: 0.4, seed: 0 }
     }
 }
 
-impl Split {
+impl ExportOptions {
     /// Every task is tested, and has a dev instance too where it has two.
     fn tested_of(self, count: usize) -> usize {
         let nearest = (self.test_share * count as f64).round() as usize;
@@ -51,11 +51,19 @@ pub struct Exported {
 
 /// Writes a folder of labels as a benchmark in `out`, which must be new or empty. Nothing is
 /// written unless every instance is valid.
-pub fn export(folder: impl AsRef<Path>, out: impl AsRef<Path>, split: Split) -> Result<Exported> {
+pub fn export(
+    folder: impl AsRef<Path>,
+    out: impl AsRef<Path>,
+    split: ExportOptions,
+) -> Result<Exported> {
     export_instances(&Folder(folder.as_ref().into()), out.as_ref(), split)
 }
 
-pub(super) fn export_instances(folder: &Folder, out: &Path, split: Split) -> Result<Exported> {
+pub(super) fn export_instances(
+    folder: &Folder,
+    out: &Path,
+    split: ExportOptions,
+) -> Result<Exported> {
     if !(0.0..=1.0).contains(&split.test_share) {
         let share = split.test_share;
         return Err(Error::Invalid(format!("the test share is {share}, not from 0 to 1")));
@@ -102,7 +110,7 @@ fn valid_instances(folder: &Folder) -> Result<Vec<Instance>> {
 }
 
 /// Ranked by a hash of the id, so that adding an instance moves at most one other.
-fn divide(instances: Vec<Instance>, split: Split) -> (Vec<Instance>, Vec<Instance>) {
+fn divide(instances: Vec<Instance>, split: ExportOptions) -> (Vec<Instance>, Vec<Instance>) {
     let mut tasks: BTreeMap<TaskId, Vec<&str>> = BTreeMap::new();
     for instance in &instances {
         tasks.entry(instance.task).or_default().push(&instance.id);

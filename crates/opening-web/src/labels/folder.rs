@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use opening_data::{Benchmark, Image, Instance, StepRecord, write_bytes, write_json};
+use opening_data::internal::write_bytes;
+use opening_data::{Benchmark, Image, Instance, StepRecord, write_json};
 
 use crate::shown::{is_name_by_content, name_by_content};
 use crate::{Error, Result};

@@ -5,13 +5,13 @@
 //!
 //! ```
 //! use opening_data::Benchmark;
-//! use opening_web::labels::{Split, export, import};
+//! use opening_web::labels::{ExportOptions, export, import};
 //!
 //! # let demo = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/demo");
 //! # let scratch = tempfile::tempdir()?;
 //! # let (labels, out) = (scratch.path().join("labels"), scratch.path().join("out"));
 //! import(&Benchmark::read(demo.join("benchmark.jsonl"))?, &labels)?;
-//! let exported = export(&labels, &out, Split::default())?;
+//! let exported = export(&labels, &out, ExportOptions::default())?;
 //! assert_eq!((exported.dev, exported.test), (4, 2));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -23,6 +23,6 @@ mod warnings;
 mod workspace;
 
 pub(crate) use draft::Draft;
-pub use export::{Exported, Split, export};
+pub use export::{ExportOptions, Exported, export};
 pub use folder::import;
 pub(crate) use workspace::{Entry, Outcome, Saved, Version, Workspace};

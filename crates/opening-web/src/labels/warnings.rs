@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use opening_data::{Instance, Step, StepRecord};
+use opening_data::{Instance, StepRecord};
 
 const MOST_NAMED: usize = 5;
 
 /// The steps' text on one line, without marks.
 pub(super) fn plain_text(steps: &[StepRecord]) -> String {
-    let texts = steps.iter().map(|step| Step { text: step.text.clone(), image: None }.plain_text());
+    let texts = steps.iter().map(StepRecord::plain_text);
     Vec::from_iter(texts).join(" ")
 }
 

@@ -1,13 +1,14 @@
 //! A folder of labels that several editors change at once.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use opening_data::internal::try_lock;
 use opening_data::{Hasher, Instance, TaskId};
 use serde::{Deserialize, Serialize};
 
-use super::export::{Exported, Split, export_instances};
+use super::export::{ExportOptions, Exported, export_instances};
 use super::folder::{Folder, Instances};
 use super::{Draft, warnings};
 use crate::{Error, Result};
@@ -58,11 +59,8 @@ pub(crate) struct Entry {
 
 impl Workspace {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        std::fs::create_dir_all(path).map_err(Error::io(path))?;
-        let lock = File::create(path.join(".lock")).map_err(Error::io(path))?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::file(path, "another server is editing this folder"));
-        }
+        let in_use = || Error::file(path, "another server is editing this folder");
+        let lock = try_lock(path, ".lock")?.ok_or_else(in_use)?;
         let folder = Folder(path.into());
         Ok(Self { instances: Mutex::new(folder.read_all()?), folder, _lock: lock })
     }
@@ -128,7 +126,7 @@ impl Workspace {
     }
 
     /// Exports to the first free `exports/N`, so that no earlier export is touched.
-    pub(crate) fn export(&self, split: Split) -> Result<Exported> {
+    pub(crate) fn export(&self, split: ExportOptions) -> Result<Exported> {
         let _no_edits = self.instances();
         let mut numbered = (1_u64..).map(|n| self.folder.0.join("exports").join(n.to_string()));
         let out = numbered.find(|path| !path.exists()).unwrap_or_default();

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use opening_data::{Image, write_bytes};
+use opening_data::Image;
+use opening_data::internal::write_bytes;
 
 use crate::shown::{name_by_content, plain_jpeg};
 use crate::{Error, Result};
@@ -43,6 +44,7 @@ impl Folder {
     /// The address of a copy of the image, or else why the image is unusable.
     pub(super) fn add_image(&self, image: &Image) -> Result<Result<String>> {
         let copy = || {
+            let image = &image.loaded()?;
             let (name, bytes) = (name_by_content(image)?, image.bytes()?);
             let is_small = bytes.len() <= COPIED_BYTES;
             let name = format!("images/{name}{}", if is_small { "" } else { ".small.jpg" });

@@ -12,8 +12,9 @@ mod sources;
 
 use std::path::{Path, PathBuf};
 
-use opening_data::{Benchmark, Outputs, Roster, Scores};
+use opening_data::{Benchmark, OnProgress, Outputs, Roster, Scores};
 use opening_metrics::Bootstrap;
+use opening_run::RunFolder;
 
 use self::folder::Folder;
 use self::sources::{Judge, RunRecord};
@@ -35,22 +36,17 @@ pub struct Report<'a> {
     /// How intervals are drawn. By default from the seed of the first run's plan, or else from 0.
     pub bootstrap: Option<Bootstrap>,
     /// Leaves the battles' images out, for a small folder that is quickly written.
-    pub without_images: bool,
+    pub no_images: bool,
     judges: Vec<Judge>,
     runs: Vec<RunRecord>,
     scores: Vec<(PathBuf, Scores)>,
 }
 
 impl Report<'_> {
-    /// Writes the report, and returns the page to open. `progress` gets the battles done and
-    /// their total.
+    /// Writes the report, and returns the page to open.
     ///
     /// `folder` must be new, empty or an earlier report, whose images are then used again.
-    pub fn write(
-        &self,
-        folder: impl AsRef<Path>,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<PathBuf> {
+    pub fn write(&self, folder: impl AsRef<Path>, progress: OnProgress<'_>) -> Result<PathBuf> {
         if self.judges.is_empty() && self.runs.is_empty() && self.scores.is_empty() {
             return Err(Error::Invalid("a report needs verdicts, a run or scores".into()));
         }
@@ -70,15 +66,15 @@ impl Report<'_> {
 }
 
 /// Writes the report of a run to `report/` in its folder, and returns the page to open. The run
-/// may be open, in this process or another. `progress` is as for [`Report::write`].
+/// may be open, in this process or another.
 pub fn write_run_report(
     run_folder: impl AsRef<Path>,
     benchmark: &Benchmark,
     outputs: &Outputs,
-    progress: &(dyn Fn(usize, usize) + Sync),
+    progress: OnProgress<'_>,
 ) -> Result<PathBuf> {
     let mut report =
         Report { benchmark: Some(benchmark), outputs: Some(outputs), ..Report::default() };
     report.add_run(&run_folder)?;
-    report.write(run_folder.as_ref().join("report"), progress)
+    report.write(RunFolder::new(run_folder.as_ref()).report(), progress)
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use opening_data::{Scores, Verdicts, read_text};
-use opening_run::votes::{Ballot, read_ballots, read_verdicts};
+use opening_data::internal::read_json;
+use opening_data::{Scores, Verdicts};
+use opening_run::RunFolder;
+use opening_run::votes::{Ballot, read_ballots, read_votes};
 use serde_json::Value;
 
 use super::Report;
@@ -65,27 +67,27 @@ impl Report<'_> {
     /// Adds a run's folder: its verdicts and scores, people's votes and tags, and its records.
     pub fn add_run(&mut self, folder: impl AsRef<Path>) -> Result<()> {
         let folder = folder.as_ref();
-        let (summary, plan) = (read_if_there(folder, "summary")?, read_if_there(folder, "plan")?);
-        let file = folder.join("verdicts.json");
+        let run = RunFolder::new(folder);
+        let (summary, plan) = (read_if_there(&run.summary())?, read_if_there(&run.plan())?);
+        let file = run.verdicts();
         if file.exists() {
             let name = summary["judge"]["name"].as_str().unwrap_or("the judge").into();
             let decided = Verdicts::read(&file)?;
             self.add_judge(Judge { name, origin: file.clone(), decided, is_votes: false });
         }
-        let scores = folder.join("scores.json");
+        let scores = run.scores();
         if scores.exists() {
             let read = Scores::read(&scores, None)?;
             self.scores.extend((!read.scores.is_empty()).then(|| (scores.clone(), read)));
         }
-        // A run's JSON files are often passed on without its store.
-        let mut ballots = Vec::new();
-        if !(file.exists() || scores.exists()) || folder.join("store.sqlite").exists() {
-            ballots = read_ballots(folder)?;
-            let decided = read_verdicts(folder)?;
-            let name = "people".into();
-            self.add_judge(Judge { name, origin: folder.into(), decided, is_votes: true });
-        }
-        let score_summary = read_if_there(folder, "score-summary")?;
+        let (ballots, decided) = (read_ballots(folder)?, read_votes(folder)?);
+        self.add_judge(Judge {
+            name: "people".into(),
+            origin: folder.into(),
+            decided,
+            is_votes: true,
+        });
+        let score_summary = read_if_there(&run.score_summary())?;
         self.runs.push(RunRecord { folder: folder.into(), summary, score_summary, plan, ballots });
         Ok(())
     }
@@ -115,10 +117,6 @@ impl Report<'_> {
     }
 }
 
-fn read_if_there(folder: &Path, stem: &str) -> Result<Value> {
-    let file = folder.join(format!("{stem}.json"));
-    if !file.exists() {
-        return Ok(Value::Null);
-    }
-    serde_json::from_str(&read_text(&file)?).map_err(|cause| Error::file(file, cause))
+fn read_if_there(file: &Path) -> Result<Value> {
+    Ok(if file.exists() { read_json(file)? } else { Value::Null })
 }

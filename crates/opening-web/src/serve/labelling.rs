@@ -13,7 +13,7 @@ use serde::Deserialize;
 use super::guard::Editor;
 use super::reply::{Refusal, blocking, decoding, picture};
 use crate::Error;
-use crate::labels::{Draft, Entry, Exported, Outcome, Saved, Split, Version, Workspace};
+use crate::labels::{Draft, Entry, ExportOptions, Exported, Outcome, Saved, Version, Workspace};
 
 /// Also in `assets/step-editor.js`, which says so before sending.
 const UPLOAD_BYTES: usize = 25 << 20;
@@ -75,6 +75,10 @@ async fn image(
     picture(workspace.folder.image(&format!("./images/{name}"))).await
 }
 
-async fn export(_: Editor, State(workspace): Shared, Json(split): Json<Split>) -> Reply<Exported> {
+async fn export(
+    _: Editor,
+    State(workspace): Shared,
+    Json(split): Json<ExportOptions>,
+) -> Reply<Exported> {
     blocking(move || workspace.export(split)).await.map(Json)
 }

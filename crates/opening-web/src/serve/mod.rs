@@ -17,6 +17,7 @@
 //! ```
 
 mod assets;
+mod ballots;
 mod blind;
 mod guard;
 mod labelling;
@@ -37,7 +38,7 @@ use axum::extract::DefaultBodyLimit;
 use serde::Serialize;
 
 pub use self::reward::Rewarding;
-pub use self::voting::{LeftOut, Voting};
+pub use self::voting::Voting;
 use self::{guard::Guard, site::Site};
 use crate::labels::Workspace;
 use crate::{Error, Result};
@@ -81,11 +82,24 @@ pub struct Links {
     pub raters: Vec<(String, String)>,
 }
 
+// By hand, to leave the token out.
+impl std::fmt::Debug for ServeOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ServeOptions").field("address", &self.address).finish_non_exhaustive()
+    }
+}
+
 /// A server that has its port, and answers once it is [run](Self::run).
 pub struct Server {
     listener: TcpListener,
     router: Router,
     links: Links,
+}
+
+impl std::fmt::Debug for Server {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Server").field("listener", &self.listener).finish_non_exhaustive()
+    }
 }
 
 impl Server {

@@ -27,6 +27,7 @@ const UPLOAD_TIME: Duration = Duration::from_secs(120);
 
 /// A judge that gives [rewards](opening_judge::reward) at `POST /api/reward`, one request at a
 /// time and in turn.
+#[derive(Debug)]
 pub struct Rewarding {
     judge: Box<dyn Judge>,
     places: Arc<Semaphore>,

@@ -83,6 +83,6 @@ impl SentStep {
             let neither = |_| "an image must be base64 or a data URL, not a path or a link";
             STANDARD.decode(encoded).map(Image::from_bytes).map_err(neither)
         });
-        Ok(Step { text: self.text.unwrap_or_default(), image: image.transpose()? })
+        Ok(Step::new(self.text.unwrap_or_default(), image.transpose()?))
     }
 }

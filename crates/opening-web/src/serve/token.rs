@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use opening_data::{Hasher, read_text, write_bytes};
+use opening_data::Hasher;
+use opening_data::internal::{read_text, write_bytes};
 
 use crate::{Error, Result};
 

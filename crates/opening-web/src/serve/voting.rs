@@ -8,15 +8,16 @@ use axum::extract::{self, State};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use opening_data::{Battle, Benchmark, Criterion, Instance, Outputs, Resolved, Rubric, Side};
+use opening_data::{Battle, Benchmark, Criterion, Outputs, Rubric};
+use opening_run::Skipped;
 use opening_run::votes::{Ballot, ERROR_TAGS, Poll, PollOptions, Review};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::blind::mask_name;
+use super::ballots::{Part, ShownBallot, Sources};
 use super::guard::Rater;
 use super::reply::{Refusal, blocking, picture};
 use super::token;
-use crate::shown::Shown;
+
 use crate::{Error, Result};
 
 const MOST_FAILURES: usize = 100;
@@ -26,19 +27,9 @@ const MOST_FAILURES: usize = 100;
 pub struct Voting {
     pub(super) poll: Poll,
     sources: Sources,
-    left_out: Vec<LeftOut>,
+    skipped: Vec<Skipped>,
     /// The causes that raters were not told, for the organiser's page.
     failures: Mutex<BTreeSet<String>>,
-}
-
-/// A battle that cannot be shown.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LeftOut {
-    /// The battle.
-    pub battle: Battle,
-    /// Why.
-    pub reason: String,
 }
 
 impl Voting {
@@ -51,20 +42,20 @@ impl Voting {
         options: PollOptions,
     ) -> Result<Self> {
         let sources = Sources { benchmark, outputs };
-        let (mut offered, mut left_out) = (Vec::new(), Vec::new());
+        let (mut offered, mut skipped) = (Vec::new(), Vec::new());
         for battle in battles {
             match sources.check(&battle) {
                 Ok(()) => offered.push(battle),
-                Err(error) => left_out.push(LeftOut { battle, reason: error.to_string() }),
+                Err(error) => skipped.push(Skipped::new(battle, error)),
             }
         }
         if offered.is_empty() {
-            let example = left_out.first().map(|first| format!("; {}", first.reason));
+            let example = skipped.first().map(|first| format!("; {}", first.reason));
             let message = format!("no battle can be shown{}", example.unwrap_or_default());
             return Err(Error::Invalid(message));
         }
         let poll = Poll::open(run_folder, &offered, options)?;
-        Ok(Self { poll, sources, left_out, failures: Mutex::default() })
+        Ok(Self { poll, sources, skipped, failures: Mutex::default() })
     }
 
     /// Gives a rater a link, unless they have one.
@@ -74,8 +65,8 @@ impl Voting {
     }
 
     /// The battles that are not offered.
-    pub fn left_out(&self) -> &[LeftOut] {
-        &self.left_out
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
     }
 
     pub(super) fn failures(&self) -> MutexGuard<'_, BTreeSet<String>> {
@@ -114,60 +105,6 @@ impl Voting {
     }
 }
 
-#[derive(Debug)]
-struct Sources {
-    benchmark: Benchmark,
-    outputs: Outputs,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Part {
-    Input,
-    A,
-    B,
-}
-
-impl Sources {
-    fn check(&self, battle: &Battle) -> Result<()> {
-        if battle.a.key() == battle.b.key() {
-            return Err(Error::Invalid("a model meets itself".into()));
-        }
-        [Part::Input, Part::A, Part::B].iter().try_for_each(|&p| self.load(battle, p).map(drop))
-    }
-
-    // These are `File` errors, which never reach a rater in full.
-    fn instance(&self, battle: &Battle) -> Result<&Instance> {
-        let absent = || Error::file(self.benchmark.path(), format!("has no {}", battle.instance));
-        self.benchmark.get(&battle.instance).ok_or_else(absent)
-    }
-
-    fn load(&self, battle: &Battle, part: Part) -> Result<Resolved> {
-        let instance = self.instance(battle)?;
-        let model = match part {
-            Part::Input => return Ok(self.benchmark.input(instance)?),
-            Part::A => &battle.a.name,
-            Part::B => &battle.b.name,
-        };
-        let absent = || Error::file(format!("{model}_output"), format!("has no {}", instance.id));
-        self.outputs.answer(&self.benchmark, model, instance)?.ok_or_else(absent)
-    }
-
-    fn show(&self, Ballot { number, battle, review, .. }: Ballot) -> Result<ShownBallot> {
-        let shown = |part, name: &str| {
-            let address = |step, _: &_| Ok(format!("api/ballots/{number}/{name}/{step}"));
-            self.load(&battle, part).map(|resolved| Shown::new(&resolved, address))
-        };
-        let input = shown(Part::Input, "input")?;
-        let mut answers = [shown(Part::A, "a")?, shown(Part::B, "b")?];
-        for (answer, side) in answers.iter_mut().zip(Side::BOTH) {
-            mask_name(answer, &battle.model(side).name, &input);
-        }
-        let task = self.instance(&battle)?.task_name.clone();
-        Ok(ShownBallot { number, task, input, answers, review })
-    }
-}
-
 /// `Page` in `assets/vote.js`.
 #[derive(Serialize)]
 struct Page {
@@ -179,15 +116,6 @@ struct Page {
     criteria: Vec<Criterion>,
     tags: &'static [&'static str],
     ballot: Option<ShownBallot>,
-}
-
-#[derive(Serialize)]
-struct ShownBallot {
-    number: u32,
-    task: String,
-    input: Shown,
-    answers: [Shown; 2],
-    review: Option<Review>,
 }
 
 pub(super) fn routes(voting: Arc<Voting>) -> Router {

@@ -1,18 +1,19 @@
 use std::sync::Arc;
 
 use opening_data::{Content, Hasher, Image};
-use opening_onnx::{Embedding, Precision, SentenceEncoder, Siglip};
+use opening_onnx::{Embedding, Precision, Provenance, SentenceEncoder, Siglip};
 
 use crate::JudgeError;
 use crate::local::memo::Memo;
 use crate::local::{LocalOptions, about};
 
-const SIGLIP: &str = "google/siglip-base-patch16-224";
-const SENTENCES: &str = "sentence-transformers/all-MiniLM-L6-v2";
+pub(in crate::local) const SIGLIP: &str = "google/siglip-base-patch16-224";
+pub(in crate::local) const SENTENCES: &str = "sentence-transformers/all-MiniLM-L6-v2";
 /// For each of the three caches: about 20,000 embeddings.
 const CACHE_BYTES: usize = 64 << 20;
 
 /// The built-in judge's two frozen models, with a bounded cache of their embeddings.
+#[derive(Debug)]
 pub struct Encoders {
     siglip: Siglip,
     sentences: SentenceEncoder,
@@ -35,7 +36,7 @@ pub struct Embedded {
 
 impl Encoders {
     /// Loads both models, downloading and converting them on first use.
-    pub fn load(options: &LocalOptions) -> Result<Self, JudgeError> {
+    pub(super) fn load(options: &LocalOptions) -> Result<Self, JudgeError> {
         let total = |pieces: &Vec<Embedding>| pieces.iter().map(bytes).sum();
         Ok(Self {
             siglip: Siglip::load(SIGLIP, &options.model)?,
@@ -46,14 +47,13 @@ impl Encoders {
         })
     }
 
-    /// A hash of all that can change an embedding.
-    pub fn fingerprint(&self) -> String {
-        format!("{}-{}", self.siglip.fingerprint(), self.sentences.fingerprint())
+    /// One of the two models' hashes each, as one.
+    pub(in crate::local) fn joined(&self, hash: fn(&Provenance) -> &str) -> String {
+        format!("{}-{}", hash(self.siglip.provenance()), hash(self.sentences.provenance()))
     }
 
-    /// The precision that the models run in.
-    pub fn precision(&self) -> Precision {
-        self.sentences.precision()
+    pub(in crate::local) fn precision(&self) -> Precision {
+        self.sentences.provenance().precision
     }
 
     /// Embeds the whole text and every image.
@@ -90,7 +90,7 @@ impl Encoders {
     }
 
     /// Empties the caches. It changes no result.
-    pub fn forget(&self) {
+    pub(super) fn forget(&self) {
         self.images.clear();
         self.captions.clear();
         self.texts.clear();

@@ -4,8 +4,10 @@ mod encoders;
 mod score;
 mod signals;
 
-pub use encoders::{Embedded, Encoders};
+use encoders::Encoders;
+pub(super) use encoders::{SENTENCES, SIGLIP};
 use opening_data::{Content, Explanation, Signals};
+pub(super) use score::VERSION as SIGNALS_VERSION;
 
 use self::signals::Measured;
 use super::LocalOptions;
@@ -26,6 +28,7 @@ use crate::{ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
 /// println!("{}", signals["score"]);
 /// # Ok::<(), opening_judge::JudgeError>(())
 /// ```
+#[derive(Debug)]
 pub struct BuiltinJudge {
     encoders: Encoders,
 }
@@ -36,9 +39,15 @@ impl BuiltinJudge {
         Ok(Self { encoders: Encoders::load(options)? })
     }
 
-    /// Its models.
+    /// Its models, for the benchmark.
+    #[doc(hidden)]
     pub fn encoders(&self) -> &Encoders {
         &self.encoders
+    }
+
+    /// Drops the embeddings kept from earlier answers. It changes no result.
+    pub fn forget(&self) {
+        self.encoders.forget();
     }
 
     /// What it measures in one answer, with the total as `score`. A signal that needs text or
@@ -60,7 +69,7 @@ impl BuiltinJudge {
 impl Judge for BuiltinJudge {
     fn identity(&self) -> Identity {
         Identity::new(format!("builtin (SigLIP + MiniLM, {})", self.encoders.precision()))
-            .with("models", self.encoders.fingerprint())
+            .with("models", self.encoders.joined(|model| &model.fingerprint))
             .with("scoring", score::VERSION)
     }
 

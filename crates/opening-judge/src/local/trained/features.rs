@@ -24,6 +24,7 @@ pub struct Features {
 
 /// SigLIP's embeddings of an image and of the latest text before it, the input's included.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "it is internal")]
 pub struct Pictured {
     /// The text's.
     pub caption: Vec<f64>,
@@ -38,7 +39,7 @@ impl Features {
         let (asked, given) = (encoders.embed(input)?, encoders.embed(answer)?);
         let (mut steps, mut pictured) = (Vec::new(), Vec::new());
         let (mut caption, mut images) = (asked.text.clone(), given.images.iter());
-        for Step { text, image } in &answer.steps {
+        for Step { text, image, .. } in &answer.steps {
             let own = encoders.embed(&Content::text(text))?;
             if let Some(meaning) = own.meaning {
                 steps.push(meaning);

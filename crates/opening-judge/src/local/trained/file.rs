@@ -1,37 +1,43 @@
 //! A head as a safetensors file. `docs/training.md` describes the format.
 
-use std::collections::{BTreeMap, HashMap};
-use std::io::Read;
+use std::collections::HashMap;
+
 use std::path::Path;
 
-use opening_data::write_bytes;
+use opening_data::internal::write_bytes;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use super::Head;
-use crate::local::BuiltinJudge;
-use crate::{ErrorKind, Judge, JudgeError};
+use crate::JudgeError;
+use crate::local::builtin::{BuiltinJudge, SIGNALS_VERSION};
 
 const VERSION: u32 = 1;
 /// The only key of the metadata, since several would be written in any order.
 const KEY: &str = "opening_judge";
 const VECTORS: [&str; 4] = ["meaning", "meaning_by_input", "steps_by_position", "images"];
 /// A head takes about 120 kB.
-const MOST_BYTES: u64 = 64 << 20;
+pub(super) const MOST_BYTES: u64 = 64 << 20;
 
-/// What a head's inputs were measured with.
+/// What a head's inputs were measured with. The graphs' version is left out: a head outlives a
+/// change in rounding.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Basis {
     pub(super) precision: String,
-    /// The settings of the built-in judge's identity: its encoders' fingerprint among them.
-    builtin: BTreeMap<String, String>,
+    /// The hashes of the encoders' files.
+    encoders: String,
+    /// The version of the built-in judge's signals.
+    scoring: u32,
 }
 
 impl Basis {
     pub(super) fn of(judge: &BuiltinJudge) -> Self {
-        let precision = judge.encoders().precision().to_string();
-        Self { precision, builtin: judge.identity().settings }
+        Self {
+            precision: judge.encoders().precision().to_string(),
+            encoders: judge.encoders().joined(|model| &model.files),
+            scoring: SIGNALS_VERSION,
+        }
     }
 }
 
@@ -49,8 +55,7 @@ impl Head {
         let path = path.as_ref();
         // What could not be loaded again is not written.
         let bytes = encode(self, Basis::of(judge)).and_then(|bytes| decode(&bytes).map(|_| bytes));
-        let fatal =
-            |cause| JudgeError::new(ErrorKind::Fatal, format!("{}: {cause}", path.display()));
+        let fatal = |cause| JudgeError::fatal(format!("{}: {cause}", path.display()));
         Ok(write_bytes(path, &bytes.map_err(fatal)?)?)
     }
 }
@@ -82,16 +87,6 @@ fn encode(head: &Head, basis: Basis) -> Result<Vec<u8>, String> {
             safetensors::serialize(views, Some(HashMap::from([(KEY.into(), header)])))
         })
         .map_err(|cause| cause.to_string())
-}
-
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    let read =
-        std::fs::File::open(path).and_then(|f| f.take(MOST_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| cause.to_string())? as u64 > MOST_BYTES {
-        return Err("is too large for a trained judge; for a checkpoint, give its folder".into());
-    }
-    Ok(bytes)
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<(Head, Basis), String> {
@@ -148,7 +143,7 @@ mod tests {
     use super::*;
 
     fn basis() -> Basis {
-        Basis { precision: "f32".into(), builtin: [("models".into(), "abc".into())].into() }
+        Basis { precision: "f32".into(), encoders: "abc".into(), scoring: 1 }
     }
 
     fn head() -> Head {
@@ -171,7 +166,7 @@ mod tests {
         let (_, metadata) = SafeTensors::read_metadata(&bytes).unwrap();
         assert_eq!(
             metadata.metadata().as_ref().unwrap()["opening_judge"],
-            r#"{"version":1,"precision":"f32","builtin":{"models":"abc"},"signals":["log_steps","score"]}"#
+            r#"{"version":1,"precision":"f32","encoders":"abc","scoring":1,"signals":["log_steps","score"]}"#
         );
         let names = "down fit images meaning meaning_by_input signals steps_by_position tie up";
         assert_eq!(metadata.offset_keys().join(" "), names);

@@ -11,23 +11,21 @@ use std::path::Path;
 
 pub use features::{Features, Pictured};
 pub use head::{Head, dot};
+use opening_data::internal::read_bytes;
 use opening_data::{Content, Explanation, Hasher, Signals};
 
 use super::{BuiltinJudge, LocalOptions};
 use crate::{ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
 
-/// The extension by which `local:FILE` is known to be a trained judge.
-pub const EXTENSION: &str = "safetensors";
-
-/// The built-in judge's encoders under a trained [`Head`]. It has no bias for a side.
+/// The built-in judge's encoders under a trained head. It has no bias for a side.
 ///
 /// ```no_run
-/// use opening_judge::local::LocalOptions;
-/// use opening_judge::local::trained::TrainedJudge;
+/// use opening_judge::local::{LocalOptions, TrainedJudge};
 ///
 /// let judge = TrainedJudge::load("judge.safetensors", &LocalOptions::default())?;
 /// # Ok::<(), opening_judge::JudgeError>(())
 /// ```
+#[derive(Debug)]
 pub struct TrainedJudge {
     builtin: BuiltinJudge,
     head: Head,
@@ -35,16 +33,22 @@ pub struct TrainedJudge {
 }
 
 impl TrainedJudge {
-    /// Loads a file that [`Head::write`] wrote. Unless `options` name a precision, the encoders
+    /// The extension by which `local:FILE` is known to be a trained judge.
+    pub const EXTENSION: &str = "safetensors";
+
+    /// Loads a file that `opening train` or the crate `opening-train` wrote. Unless `options` name a precision, the encoders
     /// run in that of the training. Encoders other than the training's are an error.
     pub fn load(path: impl AsRef<Path>, options: &LocalOptions) -> Result<Self, JudgeError> {
         let path = path.as_ref();
-        let fatal =
-            |cause| JudgeError::new(ErrorKind::Fatal, format!("{}: {cause}", path.display()));
-        let bytes = file::read(path).map_err(fatal)?;
+        let fatal = |cause| JudgeError::fatal(format!("{}: {cause}", path.display()));
+        let bytes = read_bytes(path, file::MOST_BYTES).map_err(|cause| {
+            JudgeError::fatal(format!(
+                "{cause}; give a trained judge's file, or a checkpoint's folder"
+            ))
+        })?;
         let (head, basis) = file::decode(&bytes).map_err(fatal)?;
         let mut options = options.clone();
-        let precision = basis.precision.parse().map_err(fatal)?;
+        let precision = basis.precision.parse().map_err(|cause| fatal(format!("{cause}")))?;
         if let Some(asked) = options.model.precision.replace(precision).filter(|p| *p != precision)
         {
             return Err(fatal(format!("was trained in {precision}, and cannot run in {asked}")));
@@ -62,7 +66,7 @@ impl TrainedJudge {
 
     /// Whether a path is named like a trained judge's file.
     pub fn is_file_name(path: impl AsRef<Path>) -> bool {
-        path.as_ref().extension().is_some_and(|end| end.eq_ignore_ascii_case(EXTENSION))
+        path.as_ref().extension().is_some_and(|end| end.eq_ignore_ascii_case(Self::EXTENSION))
     }
 
     /// The head's score, and the signals that it reads with that as `trained_score`.

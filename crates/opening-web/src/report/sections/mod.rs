@@ -1,13 +1,15 @@
 //! The report's sections of tables and charts. One that has nothing to show is left out.
 
 mod audit;
+mod left_out;
+mod method;
 mod ranking;
-mod records;
 mod scores;
 mod tags;
 
 use maud::{Markup, html};
 use rayon::prelude::*;
+use serde_json::Value as Json;
 
 use super::Report;
 use super::folder::Folder;
@@ -32,8 +34,8 @@ pub(super) fn figures(report: &Report<'_>, folder: &Folder) -> Result<Vec<Sectio
 /// Where they came from, and what is not in them.
 pub(super) fn records(report: &Report<'_>, folder: &Folder) -> Result<Vec<Section>> {
     Ok(with_content([
-        ("left-out", "Failed or skipped", records::left_out(report, folder)?),
-        ("method", "How it was made", records::method(report, folder)?),
+        ("left-out", "Failed or skipped", left_out::publish(report, folder)?),
+        ("method", "How it was made", method::publish(report, folder)?),
     ]))
 }
 
@@ -45,4 +47,14 @@ fn with_content<const N: usize>(parts: [(&'static str, &'static str, Markup); N]
 /// A topic's id, and its name where that is known.
 fn titled(id: &str, name: Option<&str>) -> String {
     name.filter(|name| !name.is_empty()).map_or(id.into(), |name| format!("{id}. {name}"))
+}
+
+/// A value of a run's records, for readers.
+fn text(value: &Json) -> String {
+    match value {
+        Json::String(text) => text.clone(),
+        Json::Array(items) => Vec::from_iter(items.iter().map(text)).join(", "),
+        Json::Number(number) if number.is_f64() => format!("{:.2}", number.as_f64().unwrap_or(0.0)),
+        other => other.to_string(),
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 use opening_data::{Cell, model_key};
 use opening_metrics::{Breakdown, Leaderboard, Matchup, RatingOptions, Standing, TieRule};
-use opening_metrics::{by_topic, head_to_head, leaderboard_with, ratings};
+use opening_metrics::{by_topic, head_to_head, leaderboard, ratings};
 
 use super::titled;
 use crate::Result;
@@ -37,7 +37,7 @@ impl<'a> Ranking<'a> {
             report,
             at,
             judge: &judge.name,
-            board: leaderboard_with(verdicts, bootstrap).with_ratings(&ratings),
+            board: leaderboard(verdicts, bootstrap).with_ratings(&ratings),
             matchups: head_to_head(verdicts, bootstrap),
             topics: by_topic(verdicts, report.benchmark, bootstrap),
         })
@@ -73,7 +73,7 @@ impl<'a> Ranking<'a> {
             }
         }
 
-        let level = 100.0 * self.report.bootstrap().level();
+        let level = 100.0 * self.report.bootstrap().confidence();
         let repeated = board.repeated_battles;
         let overall = html! {
             p.muted {

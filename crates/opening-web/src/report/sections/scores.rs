@@ -15,10 +15,11 @@ use crate::{Error, Result};
 
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     let mut options = ScoreOptions::default();
-    (options.benchmark, options.bootstrap) = (report.benchmark, report.bootstrap());
+    options.benchmark = report.benchmark;
     let mut parts = Vec::new();
     for (number, (file, read)) in (1..).zip(&report.scores) {
-        let summary = summarise(&read.scores, &options).map_err(|mix| Error::file(file, mix))?;
+        let summary = summarise(&read.scores, &options, &report.bootstrap())
+            .map_err(|mix| Error::file(file, mix))?;
         let by = match &summary.judges[..] {
             [] => format!("from {}", file.file_name().unwrap_or_default().display()),
             judges => format!("by {}", judges.join(", ")),
@@ -50,10 +51,9 @@ fn table(summary: &ScoreSummary, by: &str) -> Sheet {
 }
 
 fn caveats(summary: &ScoreSummary) -> impl Iterator<Item = String> {
-    let ScoreSummary { common_instances: common, repeated_rows, inapplicable_marks, .. } = *summary;
-    let is_uneven = summary.models.iter().any(|model| model.instances > common);
+    let ScoreSummary { repeated_rows, inapplicable_marks, .. } = *summary;
+
     let notes = [
-        is_uneven.then(|| format!("the models' instances differ; {common} are scored for all")),
         (repeated_rows > 0).then(|| format!("{repeated_rows} repeated rows count once")),
         (inapplicable_marks > 0)
             .then(|| format!("{inapplicable_marks} marks do not count in their task")),

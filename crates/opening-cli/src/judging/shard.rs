@@ -1,0 +1,15 @@
+use opening_run::Shard;
+
+#[derive(clap::Args)]
+pub struct ShardArgs {
+    /// Do only part I of N, counted from 0 or from 1; each part needs its own run folder
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+}
+
+impl ShardArgs {
+    /// What tells one shard's folder from another's.
+    pub fn suffix(&self) -> String {
+        self.shard.map(|shard| format!("-{shard}").replace('/', "-of-")).unwrap_or_default()
+    }
+}

@@ -1,0 +1,27 @@
+use anyhow::Result;
+use opening_data::Table;
+use opening_judge::local::{LocalOptions, Status, diagnose};
+
+use crate::cells::row;
+use crate::output::Output;
+
+pub fn run() -> Result<Output> {
+    let found = diagnose(&LocalOptions::default())?;
+    let title = concat!("opening ", env!("CARGO_PKG_VERSION"));
+    let mut table = Table::new(title, ["kind", "name", "status", "detail"]);
+    let mut broken = Vec::new();
+    let runtime = std::slice::from_ref(&found.runtime);
+    for (kind, findings) in
+        [("runtime", runtime), ("device", &found.devices), ("model", &found.models)]
+    {
+        for finding in findings {
+            table.push(row![[kind, &finding.name, &finding.status.to_string(), &finding.detail]]);
+            broken.extend((finding.status == Status::Broken).then_some(finding.name.as_str()));
+        }
+    }
+    let mut output = Output::new(&found, [table])?;
+    output.notes.push(format!("Graphs and the runtime: {}", found.cache.display()));
+    output.notes.push(format!("Checkpoints: {}", found.hub_cache.display()));
+    output.failure = (!broken.is_empty()).then(|| format!("broken: {}", broken.join(", ")));
+    Ok(output)
+}

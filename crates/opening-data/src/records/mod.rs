@@ -1,0 +1,84 @@
+//! JSON files, as editors and other programs save them.
+
+mod split;
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub(crate) use self::split::{split, starts_as_json, without_title};
+use crate::fields::Fields;
+use crate::{Error, Result, limits, read_text};
+
+/// Parses every record of a file, and stops at the first bad one.
+pub(crate) fn read<T>(
+    path: &Path,
+    mut parse: impl FnMut(Fields<'_>) -> Result<T, String>,
+) -> Result<Vec<T>> {
+    let text = read_text(path)?;
+    split(path, &text).map(|record| record?.parse(&mut parse)).collect()
+}
+
+/// Parses a file that must hold exactly one record.
+pub(crate) fn read_one<T>(
+    path: &Path,
+    parse: impl FnMut(Fields<'_>) -> Result<T, String>,
+) -> Result<T> {
+    match <[T; 1]>::try_from(read(path, parse)?) {
+        Ok([record]) => Ok(record),
+        Err(all) => Err(Error::file(path, format!("holds {} records, not one", all.len()))),
+    }
+}
+
+/// Passes each record to `take`, whose error is the cause of that record's.
+pub fn read_records(path: &Path, mut take: impl FnMut(&Value) -> Result<(), String>) -> Result<()> {
+    split(path, &read_text(path)?).try_for_each(|record| {
+        let record = record?;
+        take(&record.value()?).map_err(|cause| record.error(cause))
+    })
+}
+
+/// Reads a file that a program wrote as one JSON value, of any size.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_str(without_title(&read_text(path)?)).map_err(|e| Error::file(path, e))
+}
+
+/// Reads one object that a person wrote, with its keys in any letter case. `what` says what it
+/// should be.
+pub fn read_settings<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
+    read_one(path, |fields| {
+        let object = with_plain_keys(fields.iter())?;
+        serde_json::from_value(object).map_err(|cause| format!("is not {what}: {cause}"))
+    })
+}
+
+fn with_plain_keys<'a>(
+    fields: impl Iterator<Item = (&'a str, &'a Value)>,
+) -> Result<Value, String> {
+    fn inside(value: &Value) -> Result<Value, String> {
+        match value {
+            Value::Array(items) => items.iter().map(inside).collect(),
+            Value::Object(object) => with_plain_keys(object.iter().map(|(k, v)| (k.as_str(), v))),
+            plain => Ok(plain.clone()),
+        }
+    }
+    let mut object = serde_json::Map::new();
+    for (key, value) in fields {
+        if object.insert(key.trim().to_lowercase(), inside(value)?).is_some() {
+            return Err(format!("has {key:?} twice, in different letter cases"));
+        }
+    }
+    Ok(object.into())
+}
+
+pub(crate) fn too_large() -> String {
+    format!("is over the limit of {} MiB for a record", limits::RECORD_BYTES >> 20)
+}
+
+/// For readers that go on after a bad record: a file of nothing else would fill the memory.
+pub(crate) fn give_up_on_many(path: &Path, bad: &[Error]) -> Result<()> {
+    let most = limits::BAD_RECORDS;
+    let Some(first) = bad.first().filter(|_| bad.len() > most) else { return Ok(()) };
+    Err(Error::file(path, format!("has over {most} unusable records, such as {first}")))
+}

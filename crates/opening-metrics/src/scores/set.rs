@@ -1,0 +1,47 @@
+use opening_data::{OVERALL, Score};
+
+use super::{ModelScores, ScoreOptions, summarise};
+use crate::{Bootstrap, Error};
+
+/// Rubric scores as one number each, for [`compare_scores`](crate::compare_scores),
+/// [`correlate_scores`](crate::correlate_scores) and [`correlate_models`](crate::correlate_models).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScoreSet<'a> {
+    /// Each model and its figure in [`summarise`].
+    pub models: Vec<(String, f64)>,
+    /// Each answer's model, instance and score.
+    pub answers: Vec<(&'a str, &'a str, f64)>,
+}
+
+impl<'a> ScoreSet<'a> {
+    /// The marks on one criterion, or without one the scorer's own total or else the mean of each
+    /// answer's marks.
+    pub fn of(scores: &'a [Score], criterion: Option<&str>) -> Result<Self, Error> {
+        let summary = summarise(scores, &ScoreOptions::default(), &Bootstrap::OFF)?;
+        let find = |name: &str| {
+            let found =
+                summary.criteria.iter().find(|known| known.eq_ignore_ascii_case(name.trim()));
+            found.ok_or_else(|| Error::UnknownCriterion(name.into(), summary.criteria.clone()))
+        };
+        let criterion = criterion.map(find).transpose()?;
+        let model = |model: &ModelScores| {
+            let mean = |name| model.criteria.get(name).map(|marks| marks.mean);
+            Some((model.name.clone(), criterion.map_or(model.overall, mean)?))
+        };
+        let has_total = scores.iter().any(|score| score.criteria.contains_key(OVERALL));
+        let counted = criterion.map(String::as_str).or(has_total.then_some(OVERALL));
+        let answer = |score: &'a Score| {
+            let chosen =
+                score.criteria.iter().filter(|(name, _)| counted.is_none_or(|c| c == *name));
+            let marks: Vec<f64> = chosen.map(|(_, mark)| mark.value).collect();
+            // A running mean would round equal scores apart, and break their tie in a ranking.
+            let mean = marks.iter().sum::<f64>() / marks.len() as f64;
+            mean.is_finite().then_some((&*score.model.name, &*score.instance, mean))
+        };
+        Ok(Self {
+            models: summary.models.iter().filter_map(model).collect(),
+            answers: scores.iter().filter_map(answer).collect(),
+        })
+    }
+}

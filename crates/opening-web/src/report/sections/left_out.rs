@@ -1,0 +1,140 @@
+//! What failed or was skipped.
+
+use maud::{Markup, html};
+use opening_data::Scores;
+use serde_json::Value as Json;
+
+use super::text;
+use crate::Result;
+use crate::report::Report;
+use crate::report::folder::Folder;
+use crate::report::page::words;
+use crate::report::sheet::{Sheet, Value};
+use crate::report::sources::RunRecord;
+
+/// Each list of what was not done, a word for it, and the field that says why.
+const UNDONE: [(&str, &str, &str); 2] =
+    [("failures", "failed", "cause"), ("skipped", "skipped", "reason")];
+const GAPS: [&str; 4] = ["answers_needed", "missing_answers", "empty_answers", "missing_images"];
+
+fn count(value: &Json) -> usize {
+    value.as_u64().unwrap_or(0) as usize
+}
+
+fn list<'a>(summary: &'a Json, name: &str) -> &'a [Json] {
+    summary[name].as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
+    let parts = html! {
+        (totals(report).publish(folder, "left-out")?)
+        @for (at, run) in report.runs.iter().enumerate() {
+            (battles(run).publish(folder, &format!("left-out-battles-{}", at + 1))?)
+            (unscored(run).publish(folder, &format!("left-out-answers-{}", at + 1))?)
+            (gaps(run).publish(folder, &format!("missing-answers-{}", at + 1))?)
+        }
+        (unusable_scores(report).publish(folder, "left-out-scores")?)
+    };
+    let nothing = if report.runs.is_empty() {
+        "Every record of the files was used. Battles that a judge failed on are known only to its run."
+    } else {
+        "Nothing failed, was skipped or was missing."
+    };
+    Ok(html! { (parts) @if parts.0.is_empty() { p.muted { (nothing) } } })
+}
+
+fn totals(report: &Report<'_>) -> Sheet {
+    let mut sheet = Sheet::new("In all", ["where", "what", "count"]);
+    let mut add = |place: &str, what: &str, count: usize| {
+        if count > 0 {
+            sheet.push([place.into(), what.into(), count.into()]);
+        }
+    };
+    for run in &report.runs {
+        let (place, counts) = (run.folder.display().to_string(), &run.summary["counts"]);
+        let untried =
+            count(&run.plan["coverage"]["battles"]).saturating_sub(count(&counts["battles"]));
+        let scored = &run.score_summary["counts"];
+        let reviews = || run.ballots.iter().filter_map(|ballot| ballot.review.as_ref());
+        for (what, count) in [
+            ("battles that failed", count(&counts["failed"])),
+            ("battles not reached before the run stopped", count(&counts["not_reached"])),
+            ("battles skipped", count(&counts["skipped"])),
+            ("battles planned and not given to the judge", untried),
+            ("battles lost by forfeit, which count", count(&counts["forfeited"])),
+            ("instances that too few models answered", count(&run.plan["unanswered_instances"])),
+            ("input images not on disk", list(&run.summary, "missing_input_images").len()),
+            ("answers whose scoring failed", count(&scored["failed"])),
+            ("answers not reached before scoring stopped", count(&scored["not_reached"])),
+            ("answers skipped in scoring", count(&scored["skipped"])),
+            ("battles that a rater skipped", reviews().filter(|r| r.winner.is_none()).count()),
+            ("flags by raters", reviews().filter(|review| review.flag.is_some()).count()),
+        ] {
+            add(&place, what, count);
+        }
+    }
+    for judge in report.judges.iter().filter(|judge| !judge.is_votes) {
+        let battles = judge.decided.verdicts.iter().map(|verdict| &verdict.battle);
+        let own = battles.filter(|battle| battle.is_self_battle()).count();
+        add(&judge.name, "records with no winner", judge.decided.undecided);
+        add(&judge.name, "verdicts in which a model met itself", own);
+    }
+    for (file, scores) in &report.scores {
+        let place = file.display().to_string();
+        add(&place, "records with no usable score", scores.unusable.len());
+        add(&place, "flaws in records that were used", scores.flaws.len());
+    }
+    sheet
+}
+
+fn battles(run: &RunRecord) -> Sheet {
+    let title = format!("Battles of {}", run.folder.display());
+    let mut sheet = Sheet::new(title, ["what", "instance", "model A", "model B", "why"]);
+    for (name, what, why) in UNDONE {
+        for battle in list(&run.summary, name) {
+            let (a, b) = (&battle["model_A"]["name"], &battle["model_B"]["name"]);
+            let cells = [&battle["data_id"], a, b, &battle[why]].map(text);
+            sheet.push([what.into()].into_iter().chain(cells.map(Value::from)));
+        }
+    }
+    for ballot in &run.ballots {
+        if let Some(reason) = ballot.review.as_ref().and_then(|review| review.flag.as_ref()) {
+            let (what, battle) = (format!("flagged by {}", ballot.rater), &ballot.battle);
+            let cells = [&what, &battle.instance, &battle.a.name, &battle.b.name, reason];
+            sheet.push(cells.map(|text| text.as_str().into()));
+        }
+    }
+    sheet
+}
+
+fn unscored(run: &RunRecord) -> Sheet {
+    let title = format!("Answers of {}, in scoring", run.folder.display());
+    let mut sheet = Sheet::new(title, ["what", "instance", "model", "why"]);
+    for (name, what, why) in UNDONE.into_iter().chain([("gaps", "scored in part", "reason")]) {
+        for answer in list(&run.score_summary, name) {
+            let cells = [&answer["data_id"], &answer["model"], &answer[why]].map(text);
+            sheet.push([what.into()].into_iter().chain(cells.map(Value::from)));
+        }
+    }
+    sheet
+}
+
+fn gaps(run: &RunRecord) -> Sheet {
+    let title = format!("Gaps in the answers of {}", run.folder.display());
+    let mut sheet = Sheet::new(title, ["model"].into_iter().chain(GAPS).map(words));
+    for model in list(&run.summary, "models") {
+        let counts = GAPS.map(|name| count(&model[name]));
+        if counts[1..].iter().any(|&count| count > 0) {
+            sheet.push([text(&model["name"]).into()].into_iter().chain(counts.map(Value::from)));
+        }
+    }
+    sheet
+}
+
+fn unusable_scores(report: &Report<'_>) -> Sheet {
+    let mut sheet = Sheet::new("Scores that could not be used", ["why"]);
+    for (_, Scores { unusable, flaws, .. }) in &report.scores {
+        unusable.iter().chain(flaws).for_each(|why| sheet.push([why.to_string().into()]));
+    }
+    sheet
+}

@@ -1,0 +1,87 @@
+//! How the verdicts and the report were made.
+
+use maud::{Markup, html};
+use serde_json::Value as Json;
+
+use super::text;
+use crate::Result;
+use crate::report::Report;
+use crate::report::folder::Folder;
+use crate::report::page::words;
+use crate::report::sheet::Sheet;
+use crate::report::sources::RunRecord;
+
+pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
+    let mut sheet = Sheet::new("This report", ["what", "value"]);
+    let mut add = |what: &str, value: String| sheet.push([what.into(), value.into()]);
+    add("made by", format!("opening {}", env!("CARGO_PKG_VERSION")));
+    if let Some(benchmark) = report.benchmark {
+        let count = benchmark.instances().len();
+        add("benchmark", format!("{}, {count} instances", benchmark.path().display()));
+    }
+    for (number, judge) in (1..).zip(&report.judges) {
+        add(&format!("judge {number}"), format!("{}, from {}", judge.name, judge.origin.display()));
+    }
+    for (number, (file, _)) in (1..).zip(&report.scores) {
+        add(&format!("scores {number}"), file.display().to_string());
+    }
+    let bootstrap = report.bootstrap();
+    let (rounds, seed) = (bootstrap.rounds(), bootstrap.seed());
+    add("intervals", format!("a bootstrap over instances, {rounds} rounds from seed {seed}"));
+    add("force divided", "a tie is a win for the side that it leans to, or else half a win".into());
+    add("without ties", "ties are left out".into());
+    add("ties zero", "a tie is a battle and no win".into());
+    add("ties half", "a tie is half a win".into());
+    add(
+        "rating",
+        "Bradley-Terry with ties as half, centred on 1000; 400 points are odds of 10 to 1".into(),
+    );
+    Ok(html! {
+        (sheet.publish(folder, "method")?)
+        @for (at, run) in report.runs.iter().enumerate() {
+            (settings(run).publish(folder, &format!("run-{}", at + 1))?)
+        }
+    })
+}
+
+fn settings(run: &RunRecord) -> Sheet {
+    let mut sheet = Sheet::new(format!("The run in {}", run.folder.display()), ["what", "value"]);
+    for (prefix, record) in
+        [("", &run.summary), ("plan: ", &run.plan), ("scoring: ", &run.score_summary)]
+    {
+        for (name, value) in record.as_object().into_iter().flatten() {
+            if !is_long_list(name, value) {
+                flatten(&mut sheet, &format!("{prefix}{}", words(name)), value);
+            }
+        }
+    }
+    sheet
+}
+
+/// Whether it is a list of models, battles or images that other tables cover.
+fn is_long_list(name: &str, value: &Json) -> bool {
+    let is_of_records = ["failures", "skipped", "gaps", "models"].contains(&name);
+    name == "missing_input_images" || (is_of_records && value[0].is_object())
+}
+
+/// One row for each plain value, and one for each group of counts.
+fn flatten(sheet: &mut Sheet, name: &str, value: &Json) {
+    match value {
+        Json::Null => {}
+        Json::Array(items) if items.iter().all(Json::is_object) => {
+            items.iter().for_each(|item| flatten(sheet, name, item));
+        }
+        Json::Object(fields) => {
+            let counts = fields.iter().filter(|(_, value)| value.is_number());
+            let counts: Vec<_> = counts.map(|(n, v)| format!("{} {}", words(n), text(v))).collect();
+            if !counts.is_empty() {
+                sheet.push([name.into(), counts.join(", ").into()]);
+            }
+            let others = fields.iter().filter(|(_, value)| !value.is_number());
+            for (inner, value) in others.filter(|(inner, value)| !is_long_list(inner, value)) {
+                flatten(sheet, &format!("{name}: {}", words(inner)), value);
+            }
+        }
+        _ => sheet.push([name.into(), text(value).into()]),
+    }
+}
