@@ -3,11 +3,10 @@
 mod common;
 
 use std::fs;
-use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use common::{copy_folder, DEMO, Finished, command, opening};
+use common::{DEMO, Finished, command, copy_folder, opening};
 use opening_data::{Answer, Benchmark, Instance, StepRecord, TaskId};
 use serde_json::json;
 

@@ -121,7 +121,8 @@ fn shards_merge_a_run_is_reported_and_labels_export() {
     opening(folder.path(), "report run --out report").succeeds();
     let page = std::fs::read_to_string(folder.path().join("report/index.html")).unwrap();
     assert!(["the image is cut off", "A made-up flag."].iter().all(|text| page.contains(text)));
-    let exported = opening(folder.path(), "labels export labels --out new --format json").succeeds();
+    let exported =
+        opening(folder.path(), "labels export labels --out new --format json").succeeds();
     assert_eq!([&exported.json()["dev"], &exported.json()["test"]], [1, 1]);
 }
 

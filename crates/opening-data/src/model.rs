@@ -1,5 +1,6 @@
 use serde::Serialize;
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::fields::Fields;
 use crate::{Error, Result};
@@ -52,9 +53,15 @@ impl From<&str> for Model {
     }
 }
 
-/// What model names are compared by: `anole` and `Anole` are one model.
+/// What model names are compared by: `anole` and `Anole` are one model, and so are the two ways
+/// of writing an accent, of which macOS uses the rarer in folder names.
 pub fn model_key(name: &str) -> String {
-    name.trim().to_lowercase()
+    let name = name.trim();
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.nfkc().collect::<String>().trim().to_lowercase()
+    }
 }
 
 /// The known name that `name` means, or an error that suggests the nearest.
@@ -64,6 +71,7 @@ pub fn model_key(name: &str) -> String {
 ///
 /// let known = ["anole", "GPT-4o+DALL-E3"];
 /// assert_eq!(find_model("Anole", known)?, "anole");
+/// assert_eq!(find_model("cafe\u{301}", ["Café"])?, "Café");
 /// let typo = find_model("GPT-4+DALL-E3", known).unwrap_err();
 /// assert!(typo.to_string().ends_with(r#"did you mean "GPT-4o+DALL-E3"?"#));
 /// # Ok::<(), opening_data::Error>(())

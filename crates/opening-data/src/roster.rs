@@ -4,7 +4,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::fields::Fields;
-use crate::{Model, Result, find_model, model_key, records, write_json};
+use crate::{Error, Model, Result, find_model, model_key, records, write_json};
 
 /// The models of an arena, as in the released `baseline_models.json`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -60,7 +60,12 @@ impl Roster {
             };
             group.iter().map(entry).collect::<Result<Vec<_>, String>>()
         })?;
-        Ok(Self { entries: groups.concat() })
+        let roster = Self { entries: groups.concat() };
+        if roster.entries.is_empty() {
+            Err(Error::file(path.as_ref(), "holds no models"))
+        } else {
+            Ok(roster)
+        }
     }
 
     /// Writes the form that [`read`](Self::read) reads.

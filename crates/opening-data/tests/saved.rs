@@ -90,8 +90,21 @@ fn scores_and_rubrics() {
         unusable.into_iter().next().map_or(Ok(scores), Err)
     });
     let criteria = json!([{"name": "Wit", "description": "It amuses.", "not_in_tasks": ["tax"]}]);
+    let needs = |needs| json!([{"name": "Wit", "description": "", "needs": needs}]);
+    let [plain, loud] = ["text_or_images", "Text or Images"]
+        .map(|name| serde_json::from_value::<Vec<opening_data::Criterion>>(needs(name)).unwrap());
+    assert_eq!(plain, loud);
     let rubric = json!({"name": "mine", "min": 1, "max": 5, "criteria": criteria});
     reads_the_same(&[rubric], |path| Rubric::load(path));
+}
+
+#[test]
+fn a_criterion_in_two_letter_cases_is_one() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let score = |name: &str| json!({"data_id": "1", "model": "x", "score": {name: 5}});
+    opening_data::write_json(&file, &["wit", "Wit"].map(score)).unwrap();
+    let scores = Scores::read(&file, None).unwrap().scores;
+    assert_eq!(Vec::from_iter(scores.iter().flat_map(|score| score.criteria.keys())), ["Wit"; 2]);
 }
 
 #[test]

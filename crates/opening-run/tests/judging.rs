@@ -129,6 +129,14 @@ fn what_is_missing_follows_the_policy_and_is_counted_per_model() {
 }
 
 #[test]
+fn a_verdict_gets_back_the_zero_that_its_battle_lost() {
+    let mut arena = Arena::new();
+    arena.battles[0].instance.remove(0);
+    let verdict = arena.judge(&FakeJudge::always(Winner::A)).verdicts.remove(0);
+    assert_eq!(verdict.battle.instance, format!("0{}", arena.battles[0].instance));
+}
+
+#[test]
 fn a_bad_battle_fails_alone_and_a_misspelt_model_forfeits_nothing() {
     let mut arena = Arena::new();
     fs::write(arena.file("x", 0, "json"), "{\"conversations\": [").unwrap();

@@ -45,7 +45,7 @@ fn a_trained_judge_learns_the_votes_and_loads() {
         .fails_with("was trained in f32");
 
     let mut bytes = fs::read(folder.join("mine.safetensors")).unwrap();
-    let key = br#"models\":\""#;
+    let key = br#"encoders\":\""#;
     let fingerprint = bytes.windows(key.len()).position(|found| found == key).unwrap() + key.len();
     bytes[fingerprint] = b'x';
     fs::write(folder.join("other.safetensors"), bytes).unwrap();

@@ -73,7 +73,10 @@ impl Record<'_> {
         }
         // The parser counts lines from the start of the record, not of the file.
         let line = self.line + error.line().saturating_sub(1);
-        self.error(format!("not valid JSON: {what} on line {line}"))
+        let text = self.json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let before = text.floor_char_boundary(error.column().saturating_sub(20));
+        let near = String::from_iter(text[before..].chars().take(40));
+        self.error(format!("not valid JSON: {what} on line {line}, near {:?}", near.trim()))
     }
 }
 

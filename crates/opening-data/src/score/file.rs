@@ -1,5 +1,6 @@
 //! Files of scores.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::Value;
@@ -57,7 +58,24 @@ impl Scores {
             }
             records::give_up_on_many(path, &file.unusable)?;
         }
+        file.unify_spellings();
         Ok(file)
+    }
+
+    /// Without a rubric, `wit` in one record and `Wit` in the next would be two criteria.
+    fn unify_spellings(&mut self) {
+        let mut spellings: BTreeMap<String, String> = BTreeMap::new();
+        for name in self.scores.iter().flat_map(|score| score.criteria.keys()) {
+            let spelling = spellings.entry(name.to_lowercase()).or_insert_with(|| name.clone());
+            if name < spelling {
+                spelling.clone_from(name);
+            }
+        }
+        for score in &mut self.scores {
+            let marks = std::mem::take(&mut score.criteria).into_iter();
+            score.criteria =
+                marks.map(|(n, mark)| (spellings[&n.to_lowercase()].clone(), mark)).collect();
+        }
     }
 }
 
@@ -107,8 +125,11 @@ fn parse(
 }
 
 fn as_written(value: &Value) -> Result<(Marks, Vec<String>), String> {
-    let (mut marks, mut flaws) = (Marks::new(), Vec::new());
+    let (mut marks, mut flaws, mut names) = (Marks::new(), Vec::new(), BTreeSet::new());
     for (name, value) in Fields::of(value, "`score`")?.iter() {
+        if !names.insert(name.trim().to_lowercase()) {
+            return Err(format!("`score` has {name:?} twice"));
+        }
         match mark(value, None) {
             Ok(mark) => _ = marks.insert(name.trim().into(), mark),
             Err(cause) => flaws.push(format!("{name}: {cause}")),

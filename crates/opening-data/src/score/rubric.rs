@@ -57,7 +57,7 @@ pub struct Criterion {
 
 /// What an answer must have for a [`Criterion`] to be worth asking about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", try_from = "String")]
 #[non_exhaustive]
 pub enum Needs {
     /// Even an empty answer is marked by the judge.
@@ -71,6 +71,19 @@ pub enum Needs {
     TextAndImages,
     /// Either.
     TextOrImages,
+}
+
+impl TryFrom<String> for Needs {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let known =
+            [Self::Nothing, Self::Text, Self::Images, Self::TextAndImages, Self::TextOrImages];
+        let found =
+            known.into_iter().find(|needs| letters(&format!("{needs:?}")) == letters(&name));
+        let names = "nothing, text, images, text_and_images, text_or_images";
+        found.ok_or_else(|| format!("`needs` is {name:?}, which is none of {names}"))
+    }
 }
 
 impl Needs {

@@ -126,7 +126,7 @@ pub(super) fn read<T>(
         (Value::Object(record), StringRecord::new(), Vec::new());
     let mut rows = reader(text.as_bytes()[header.offset..].chain(END.as_bytes()), header.separator);
     while rows.read_record(&mut row).map_err(|error| Error::file(path, error.to_string()))? {
-        if row.as_slice() == &END[1..]
+        if [&END[1..], "```"].contains(&row.as_slice())
             || row.iter().all(|cell| trim(cell).is_empty())
             || header.is_repeated_by(&row)
         {

@@ -1,6 +1,6 @@
 //! Whatever the votes, every figure is a number, absent, or a clear error.
 
-use opening_data::Verdict;
+use opening_data::{Battle, Verdict, Winner};
 use opening_metrics::*;
 use proptest::prelude::*;
 
@@ -82,4 +82,11 @@ fn a_constant_side_or_a_value_that_is_no_number_is_not_correlated() {
     assert_eq!([constant.spearman, constant.kendall, constant.pearson], [None; 3]);
     assert_eq!(QUICK.mean([("1", f64::NAN), ("2", 1.0)]), Estimate::default());
     assert!(Bootstrap::default().with_confidence(95.0).is_err());
+}
+
+#[test]
+fn the_gap_between_two_rates_stays_within_what_is_possible() {
+    let votes = ["1", "2"].map(|id| Verdict::new(Battle::new(id, "x", "y"), Winner::A));
+    let gaps = compare_win_rates(&votes, TieRule::ForceDivided, &Bootstrap::default());
+    assert_eq!(gaps[0].difference.interval.map(|ends| (ends.low, ends.high)), Some((-1.0, 1.0)));
 }
