@@ -3,9 +3,8 @@
 The server is `transformers serve` with SmolVLM, on loopback. So small a model often fails the
 format. The script checks that every item ends as a result, or as a failure with its reply kept.
 
-    pip install -r scripts/requirements.txt 'transformers[serving]' accelerate
     cargo build -p opening-cli
-    python scripts/real_server.py target/debug/opening
+    benches/with-python scripts scripts/real_server.py target/debug/opening
 """
 
 import argparse
