@@ -35,6 +35,9 @@ const STD: [f32; 3] = [0.268_629_54, 0.261_302_6, 0.275_777_1];
 /// The fewest and the most tokens that `qwen-vl-utils` gives an image.
 const IMAGE_TOKENS: [u64; 2] = [4, 16_384];
 const MOST_ASPECT_RATIO: f64 = 200.0;
+/// Far above any real checkpoint's, and low enough that no size overflows.
+const MOST_LEAST_PIXELS: u64 = 1 << 26;
+const MOST_UNIT: usize = 1 << 10;
 
 pub(crate) struct Qwen2Vl {
     tower: Session,
@@ -59,15 +62,19 @@ impl Qwen2Vl {
         let along = |axis| inverse_frequencies(theta, head_size / 4).map(move |f| (f, axis));
         let (patch, merge) =
             (config.size("patch_size", 14)?, config.size("spatial_merge_size", 2)?);
+        let least = bound("min_pixels", "shortest_edge", 56 * 56)?;
+        if least > MOST_LEAST_PIXELS {
+            return Err(processor.unsupported("min_pixels", least));
+        }
+        if patch * merge > MOST_UNIT {
+            return Err(config.unsupported("patch_size", patch));
+        }
         Ok(Self {
             tower: loader.session("qwen2-vl-vision", |graph| build(graph, patch, merge))?,
             preprocessor: Preprocessor::new(processor, MEAN, STD)?,
             patch,
             merge,
-            pixels: [
-                bound("min_pixels", "shortest_edge", 56 * 56)?,
-                bound("max_pixels", "longest_edge", 28 * 28 * 1280)?,
-            ],
+            pixels: [least, bound("max_pixels", "longest_edge", 28 * 28 * 1280)?],
             frequencies: along(0).chain(along(1)).collect(),
         })
     }
