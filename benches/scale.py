@@ -4,6 +4,7 @@ Usage: python3 benches/scale.py target/release/opening [INSTANCES ...]
 
 The data is made up, and the judge is `random`, so that only our own work is measured. It fails
 where a command's CPU time or memory grows over one and a half times as fast as the instances.
+Run it on an idle machine: a busy one stretches CPU time too.
 """
 
 import json
@@ -19,6 +20,8 @@ MODELS = [f"model-{number}" for number in range(20)]
 CRITERIA = ["Correctness", "Image-Text Coherency", "Multi-step Consistency", "Content Quality"]
 CRITERIA += ["Human Preference Alignment", "Completeness", "Content Richness"]
 SLACK = 1.5
+# Shorter times mostly show whether the data fits in the processor's cache.
+LEAST_SECONDS = 2
 DATA = "--benchmark benchmark.jsonl --outputs outputs"
 COMMANDS = {
     "check": f"check {DATA}",
@@ -95,7 +98,8 @@ def main() -> None:
         time, memory = (last / first for first, last in zip(rows[0], rows[-1], strict=True))
         cells = " | ".join(f"{seconds:.1f} s, {mib:.0f} MiB" for seconds, mib in rows)
         print(f"| `{name}` | {cells} | {time:.1f}×, {memory:.1f}× |")
-        if max(time, memory) > SLACK * sizes[-1] / sizes[0]:
+        growth = max(time if rows[-1][0] >= LEAST_SECONDS else 0, memory)
+        if growth > SLACK * sizes[-1] / sizes[0]:
             too_fast.append(name)
     if too_fast:
         sys.exit(f"these grow faster than the instances: {', '.join(too_fast)}")
