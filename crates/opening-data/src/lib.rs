@@ -77,7 +77,7 @@ pub use write::{write_json, write_json_lines};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bytes::read_bytes;
-    pub use crate::lock::try_lock;
+    pub use crate::lock::Lock;
     pub use crate::records::{read_json, read_records, read_settings};
     pub use crate::score::{json_in_reply, without_reasoning};
     pub use crate::text::read_text;

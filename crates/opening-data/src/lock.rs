@@ -3,11 +3,40 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
-/// Takes the lock called `name` in a folder, which is made if need be. `None` where another process
-/// holds it. The system releases it when the file is dropped or the process ends, however it ends.
-pub fn try_lock(folder: &Path, name: &str) -> Result<Option<File>> {
-    let file = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join(name)));
-    let file = file.map_err(Error::io(folder))?;
-    // Some cluster file systems have no locks, which must not stop the work.
-    Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
+/// A lock on a folder. It ends when it is dropped, or when the process ends, however that is.
+#[derive(Debug)]
+pub struct Lock(File);
+
+impl Lock {
+    /// Takes the lock called `name` in a folder, which is made if need be. `None` where another
+    /// holds it.
+    pub fn take(folder: &Path, name: &str) -> Result<Option<Self>> {
+        let file = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join(name)));
+        let file = file.map_err(Error::io(folder))?;
+        // Some cluster file systems have no locks, which must not stop the work.
+        Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then(|| Self(file)))
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing is not enough: a child that another thread has just forked holds the file too.
+        _ = self.0.unlock();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_lock_is_free_while_a_copy_of_its_file_is_open() {
+        let folder = tempfile::tempdir().unwrap();
+        let take = || Lock::take(folder.path(), "lock").unwrap();
+        let held = take().unwrap();
+        let _inherited = held.0.try_clone().unwrap();
+        assert!(take().is_none());
+        drop(held);
+        assert!(take().is_some());
+    }
 }

@@ -1,7 +1,6 @@
-use std::fs::File;
 use std::path::Path;
 
-use opening_data::internal::try_lock;
+use opening_data::internal::Lock;
 use serde::Serialize;
 
 use crate::store::Store;
@@ -15,14 +14,14 @@ pub struct Run {
     pub(crate) shard: Option<Shard>,
     rehearsal: bool,
 
-    _lock: Option<File>,
+    _lock: Option<Lock>,
 }
 
 impl Run {
     /// Opens the folder and its store, making them if need be.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = RunFolder::new(folder.as_ref());
-        let lock = try_lock(folder.path(), "lock")?;
+        let lock = Lock::take(folder.path(), "lock")?;
         let lock = lock.ok_or_else(|| Error::InUse(folder.path().into()))?;
         let store = Store::open(folder.store())?;
         Ok(Self { folder, store, shard: None, rehearsal: false, _lock: Some(lock) })

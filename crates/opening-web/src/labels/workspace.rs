@@ -1,10 +1,9 @@
 //! A folder of labels that several editors change at once.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use opening_data::internal::try_lock;
+use opening_data::internal::Lock;
 use opening_data::{Hasher, Instance, TaskId};
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +23,7 @@ pub(crate) struct Workspace {
     /// For lists and warnings; an edit is checked against the file. Held through each change.
     instances: Mutex<Instances>,
     /// A second server would not share that mutex.
-    _lock: File,
+    _lock: Lock,
 }
 
 /// An instance as it was when an editor opened it.
@@ -60,7 +59,7 @@ pub(crate) struct Entry {
 impl Workspace {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let in_use = || Error::file(path, "another server is editing this folder");
-        let lock = try_lock(path, ".lock")?.ok_or_else(in_use)?;
+        let lock = Lock::take(path, ".lock")?.ok_or_else(in_use)?;
         let folder = Folder(path.into());
         Ok(Self { instances: Mutex::new(folder.read_all()?), folder, _lock: lock })
     }
