@@ -26,7 +26,8 @@ fn assert_cell(rate: Rate, cell: &str) {
 
 #[test]
 fn every_win_rate() {
-    let [people, gpt, intjudge] = released().map(|verdicts| leaderboard(&verdicts).models);
+    let [people, gpt, intjudge] =
+        released().map(|verdicts| leaderboard(&verdicts, &Bootstrap::OFF).models);
     let rows = table("## Win rates");
     assert_eq!((rows.len(), people.len()), (11, 11));
     for (row, standing) in rows.iter().zip(&people) {
@@ -45,7 +46,9 @@ fn every_agreement() {
     let rows = table("## Agreement with people");
     assert_eq!(rows.len(), 8);
     for (judge, rows) in [&intjudge, &gpt].into_iter().zip(rows.chunks(4)) {
-        let found = agreement(&people, judge, &["anole", "SEED-LLaMA", "NExT-GPT"]).unwrap();
+        let found =
+            agreement(&people, judge, &["anole", "SEED-LLaMA", "NExT-GPT"], &Bootstrap::OFF)
+                .unwrap();
         let groups: [Agreement; 3] = [found.all, found.unseen, found.seen];
         for (rule, column) in AgreementRule::ALL.into_iter().zip(2..) {
             for (group, row) in groups.iter().zip(rows) {
@@ -63,7 +66,7 @@ fn agreement_with_the_fourth_unseen_model() {
     for (judge, cells) in
         [(intjudge, ["81.67 (2739)", "83.74 (1562)"]), (gpt, ["70.58 (2740)", "71.96"])]
     {
-        let found = agreement(&people, &judge, &unseen).unwrap();
+        let found = agreement(&people, &judge, &unseen, &Bootstrap::OFF).unwrap();
         assert_cell(found.unseen.force_divided, cells[0]);
         assert_cell(found.seen.force_divided, cells[1]);
     }

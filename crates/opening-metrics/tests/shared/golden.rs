@@ -111,7 +111,10 @@ fn audits_match_statsmodels_and_scipy() {
         assert_correlation(correlation(both), &golden["battles_correlated"]);
 
         // With llmfao's 13 prompts, we widen the interval and scipy does not.
-        let agreed = opening_metrics::agreement(people, judge, &[]).unwrap().all.with_ties;
+        let agreed = opening_metrics::agreement(people, judge, &[], &Bootstrap::default())
+            .unwrap()
+            .all
+            .with_ties;
         assert_interval(
             agreed.interval,
             &golden["interval"],
