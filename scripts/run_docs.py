@@ -3,9 +3,9 @@
 Usage: python3 scripts/run_docs.py [--with TAG ...] [PAGE ...]
 
 A fenced block of `sh` or `python` is run unless a tag follows its language: `builds`, `slow`, or
-`needs-` and what it needs. `--with` runs those too.
- The tag `serves` marks a server, which stays up to the
-end of its page. The blocks of a page share one shell, and pages need what the README has made.
+`needs-` and what it needs. `--with` runs those too. The tag `serves` marks a server, which stays up
+to the end of its page. The blocks of a page share one shell, and pages need what the README has
+made.
 """
 
 import argparse

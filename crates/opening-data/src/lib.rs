@@ -22,7 +22,6 @@ mod bytes;
 #[cfg(feature = "image")]
 pub mod check;
 mod content;
-
 mod digest;
 mod error;
 mod fields;

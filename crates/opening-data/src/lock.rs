@@ -11,6 +11,9 @@ impl Lock {
     /// Takes the lock called `name` in a folder, which is made if need be. `None` where another
     /// holds it.
     pub fn take(folder: &Path, name: &str) -> Result<Option<Self>> {
+        if folder.is_file() {
+            return Err(Error::file(folder, "is a file, where a folder is expected"));
+        }
         let file = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join(name)));
         let file = file.map_err(Error::io(folder))?;
         // Some cluster file systems have no locks, which must not stop the work.

@@ -34,7 +34,6 @@ mod prompt;
 mod random;
 pub mod reward;
 mod scorer;
-
 mod spec;
 mod usage;
 mod view;
@@ -53,7 +52,6 @@ pub use parallel::judge_all;
 pub use prompt::{Part, Prompt};
 pub use random::RandomJudge;
 pub use scorer::{Marks, Scorer, Submission};
-
 pub use spec::{JudgeOptions, JudgeSpec};
 pub use usage::Usage;
 pub use view::{ImagesOnly, Only, TextOnly};

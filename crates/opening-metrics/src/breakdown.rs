@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use crate::leaderboard::rank;
 use crate::names::Names;
-
 use crate::{Bootstrap, Leaderboard};
 
 /// One leaderboard per topic or per task.

@@ -42,7 +42,6 @@ mod names;
 mod rate;
 mod raters;
 mod ratings;
-
 pub mod scores;
 mod settling;
 mod tally;
@@ -67,7 +66,6 @@ pub use rate::Rate;
 pub use raters::{Coefficients, RaterAgreement, RaterPair, RaterStanding, rater_agreement};
 pub use ratings::{Control, Effect, POINTS_PER_LOG_ODDS, RatedModel, Rating, RatingOptions};
 pub use ratings::{Ratings, ratings};
-
 pub use settling::{Settling, settling};
 pub use tally::{PerTieRule, Tally, TieRule, WinRates};
 pub use uncertainty::{Bootstrap, Difference, Estimate, Interval, RankRange, holm, mcnemar};

@@ -40,7 +40,6 @@ mod run;
 mod scoring;
 mod shard;
 mod store;
-
 pub mod votes;
 mod work;
 

@@ -13,7 +13,6 @@ pub struct Run {
     pub(crate) store: Store,
     pub(crate) shard: Option<Shard>,
     rehearsal: bool,
-
     _lock: Option<Lock>,
 }
 

@@ -66,7 +66,6 @@ impl<T> Outcome<T> {
 struct Shared<T> {
     outcomes: HashMap<Digest, Outcome<T>>,
     progress: Progress,
-
     stopped: bool,
 }
 

@@ -5,11 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-
 use opening_judge::JudgeSpec;
 use opening_judge::hosted::{HostedOptions, Ledger, Limits, Sampling, read_batch_results};
 use opening_run::Run;
-
 use serde_json::{Map, Value};
 
 use super::shard::ShardArgs;

@@ -10,7 +10,6 @@ use super::results::ResultArgs;
 use super::shard::ShardArgs;
 use super::summary;
 use crate::output::Output;
-
 use crate::pairing::apply_limit;
 use crate::progress::meter;
 
@@ -23,7 +22,6 @@ pub struct Args {
     battles: PathBuf,
     #[command(flatten)]
     results: ResultArgs,
-
     /// Judge only the first N battles, for a trial
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,

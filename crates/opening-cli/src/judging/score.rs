@@ -16,7 +16,6 @@ use super::shard::ShardArgs;
 use super::{scores, summary};
 use crate::local::LocalArgs;
 use crate::output::Output;
-
 use crate::pairing::apply_limit;
 use crate::progress::meter;
 
@@ -35,7 +34,6 @@ pub struct Args {
     /// The models, where Human is the gold answer [default: all that have a folder]
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     models: Vec<String>,
-
     /// Score only the first N answers, for a trial
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use opening_data::{Benchmark, Cell, Rubric, Scores, Table};
-
 use opening_metrics::scores::{
     Compat, ModelScores, ScoreGroup, ScoreOptions, ScoreSummary, summarise,
 };
@@ -11,7 +10,7 @@ use serde::Serialize;
 use super::summary::EXAMPLES;
 use crate::cells::{bounded, note_warnings, number, row};
 use crate::output::Output;
-use crate::stats::{IntervalArgs, one_of};
+use crate::stats::{IntervalArgs, one_of, scores_file};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum By {
@@ -22,7 +21,7 @@ pub enum By {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Score files, which are pooled
+    /// Score files or scoring runs, which are pooled
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Show each criterion with its count and interval, or each topic or task
@@ -54,7 +53,7 @@ impl Args {
         let rubric = self.rubric.map(Rubric::load).transpose()?;
         let (mut scores, mut unusable, mut flaws) = (Vec::new(), Vec::new(), Vec::new());
         for path in &self.files {
-            let file = Scores::read(path, rubric.as_ref())?;
+            let file = Scores::read(scores_file(path), rubric.as_ref())?;
             match (&file.scores[..], &file.unusable[..]) {
                 ([], []) => bail!("{}: holds no scores", path.display()),
                 ([], [first, ..]) => bail!("no score in this file can be used: {first}"),

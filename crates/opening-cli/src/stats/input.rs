@@ -71,6 +71,11 @@ impl Votes {
     }
 }
 
+/// A score file, or that of a run folder.
+pub fn scores_file(path: &Path) -> PathBuf {
+    if path.is_dir() { RunFolder::new(path).scores() } else { path.into() }
+}
+
 /// What a file holds, for the commands that take either.
 pub enum Results {
     Votes(Votes),
@@ -80,8 +85,8 @@ pub enum Results {
 impl Results {
     pub fn read(path: &Path) -> Result<Self> {
         Votes::read(path).map(Self::Votes).or_else(|not_votes| {
-            let path = if path.is_dir() { RunFolder::new(path).scores() } else { path.into() };
-            let file = Scores::read(path, None).ok().filter(|file| !file.scores.is_empty());
+            let file = Scores::read(scores_file(path), None).ok();
+            let file = file.filter(|file| !file.scores.is_empty());
             let file = file.ok_or(not_votes)?;
             Ok(Self::Scores { scores: file.scores, unusable: file.unusable.len() })
         })

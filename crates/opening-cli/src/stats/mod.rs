@@ -2,7 +2,6 @@
 
 mod agree;
 mod audit;
-
 mod compare;
 mod correct;
 mod correlate;
@@ -15,7 +14,7 @@ mod raters;
 mod sample;
 
 use anyhow::Result;
-pub use input::Votes;
+pub use input::{Votes, scores_file};
 pub use options::{IntervalArgs, one_of};
 pub use ranking::Ranking;
 

@@ -43,6 +43,7 @@ fn a_users_rubric_is_sent_and_summarised() {
     desk.write("wit.json", json!({"name": "wit", "min": 0, "max": 100, "criteria": [{"name": "Wit", "description": "It is funny."}]}));
     desk.hosted(&format!("score {DEMO} --rubric wit.json --limit 2 --out scores.json")).succeeds();
     let summary = desk.local("scores scores.json --format json").succeeds().json();
+    assert_eq!(desk.local("scores scores.run --format json").succeeds().json(), summary);
     assert_eq!(
         (&summary["rubric"], &summary["models"][0]["overall"]),
         (&json!("wit"), &json!(80.0))

@@ -22,7 +22,6 @@ mod judge;
 mod label;
 mod model;
 mod options;
-
 mod probabilities;
 mod scorer;
 mod turn;

@@ -17,7 +17,6 @@ use super::ballots::{Part, ShownBallot, Sources};
 use super::guard::Rater;
 use super::reply::{Refusal, blocking, picture};
 use super::token;
-
 use crate::{Error, Result};
 
 const MOST_FAILURES: usize = 100;

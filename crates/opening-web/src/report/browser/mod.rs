@@ -10,7 +10,6 @@ use opening_data::{Battle, Verdict, Winner};
 use opening_data::{BattleKey, OnProgress, Phase, Progress, instance_key};
 use opening_metrics::majority;
 use rayon::prelude::*;
-
 use serde_json::{Value, json};
 
 use self::chunk::chunk;
