@@ -1,13 +1,13 @@
 //! The next battles, where the ranking is least sure.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use opening_data::{Battle, Instance, Model, Verdict, instance_key};
 use opening_metrics::{Bootstrap, POINTS_PER_LOG_ODDS, RatingOptions, ratings};
 use rand::seq::SliceRandom;
 
 use crate::belief::Belief;
-use crate::schedule::Schedule;
+use crate::schedule::{Schedule, check_size};
 use crate::{Error, pair_count};
 
 /// The `count` battles among `models` that promise most for their ranking, given the verdicts so
@@ -56,9 +56,11 @@ pub fn adaptive<'a>(
     if !(1..=most).contains(&count) {
         return Err(Error::Count { asked: count, most });
     }
+    check_size(count)?;
 
+    // Plain ratings fail only for the number of models, which is far above a schedule's.
     let rated = ratings(verdicts, &RatingOptions::default(), &Bootstrap::OFF)
-        .expect("plain ratings cannot fail");
+        .map_err(|_| Error::TooManyModels(model_count(verdicts)))?;
     let strength = |model: &Model| rated.get(&model.name).map(|r| r.value / POINTS_PER_LOG_ODDS);
     let mut belief = Belief::new(&Vec::from_iter(models.iter().map(strength)), votes);
     let mut open: Vec<[usize; 2]> =
@@ -68,17 +70,32 @@ pub fn adaptive<'a>(
     let mut order: Vec<usize> = (0..instances.len()).collect();
     order.shuffle(&mut schedule.rng);
 
+    // The instances, least used first, as (load, place in `order`). One only ever moves back in
+    // this queue, so each pair's search goes on from where its last one ended.
+    let mut queue: BTreeSet<(usize, usize)> = order.iter().map(|&at| load[at]).zip(0..).collect();
+    let mut searched_to: HashMap<[usize; 2], (usize, usize)> = HashMap::new();
+
     for _ in 0..count {
         let pair = belief.choose(&open).expect("the count was checked");
         let done = decided.entry(pair).or_default();
-        let free = order.iter().copied().filter(|at| !done.contains(at));
-        let at = free.min_by_key(|&at| load[at]).expect("an open pair has a free instance");
+        let from = searched_to.entry(pair).or_default();
+        let free = queue.range(*from..).find(|&&(_, turn)| !done.contains(&order[turn]));
+        let (uses, turn) = *free.expect("an open pair has a free instance");
+        *from = (uses, turn);
+        queue.remove(&(uses, turn));
+        queue.insert((uses + 1, turn));
+
+        let at = order[turn];
         done.insert(at);
-        load[at] += 1;
         schedule.pairs[at].push(pair);
         if done.len() == instances.len() {
             open.retain(|&other| other != pair);
         }
     }
     Ok(schedule.finish())
+}
+
+fn model_count(verdicts: &[Verdict]) -> usize {
+    let models = verdicts.iter().flat_map(|verdict| [&verdict.battle.a, &verdict.battle.b]);
+    models.map(Model::key).collect::<HashSet<_>>().len()
 }

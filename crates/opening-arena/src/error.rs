@@ -1,3 +1,5 @@
+use opening_data::limits::{BATTLES, PAIRED_MODELS};
+
 /// Why a schedule cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -5,6 +7,12 @@ pub enum Error {
     /// A battle takes two models.
     #[error("battles need at least two models, and there are {0}")]
     TooFewModels(usize),
+    /// There are more models than [`PAIRED_MODELS`].
+    #[error("{0} models are over the limit of {PAIRED_MODELS} for a schedule")]
+    TooManyModels(usize),
+    /// The schedule would have more battles than [`BATTLES`].
+    #[error("{0} battles are over the limit of {BATTLES} for a schedule")]
+    TooManyBattles(usize),
     /// A model's name is blank.
     #[error("a model's name is blank")]
     BlankName,

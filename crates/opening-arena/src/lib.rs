@@ -1,7 +1,8 @@
 //! Decides which models meet on which instance.
 //!
 //! Every schedule is a function of its seed, repeats no battle, and shows each model on side A
-//! as often as on side B, to within one battle.
+//! as often as on side B, to within one battle. For [`all_pairs`] on an odd number of instances,
+//! that holds against each opponent.
 //!
 //! ```
 //! use opening_arena::{Coverage, roulette};
@@ -31,8 +32,8 @@ mod stratified;
 pub use adaptive::adaptive;
 pub use coverage::{Coverage, ModelCoverage};
 pub use error::Error;
-pub use fixed::{all_pairs, new_model};
+pub use fixed::{all_pairs, all_pairs_where, new_model};
 pub use pairing::Pairing;
 pub use roulette::roulette;
 use schedule::pair_count;
-pub use stratified::stratified;
+pub use stratified::{draw_for_raters, stratified};

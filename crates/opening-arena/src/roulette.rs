@@ -1,7 +1,7 @@
 use opening_data::{Battle, Instance, Model};
 use rand::seq::SliceRandom;
 
-use crate::schedule::{Schedule, check_per_instance};
+use crate::schedule::Schedule;
 use crate::{Error, pair_count};
 
 /// The paper's roulette matching, with `per_instance` battles on every instance.
@@ -16,7 +16,7 @@ pub fn roulette<'a>(
     seed: u64,
 ) -> Result<Vec<Battle>, Error> {
     let mut schedule = Schedule::new(instances, models, seed)?;
-    check_per_instance(per_instance, pair_count(models.len()))?;
+    schedule.check_per_instance(per_instance, pair_count(models.len()))?;
     let mut order: Vec<usize> = (0..models.len()).collect();
     let mut overall = Meetings::new(models.len());
     let tasks = schedule.tasks();
@@ -30,8 +30,8 @@ pub fn roulette<'a>(
             schedule.pairs[instance].push(pair);
         }
     }
+    let mut here = Meetings::new(models.len());
     for &instance in tasks.iter().flatten() {
-        let mut here = Meetings::new(models.len());
         here.add(schedule.pairs[instance][0]);
         for _ in 1..per_instance {
             order.shuffle(&mut schedule.rng);
@@ -40,6 +40,7 @@ pub fn roulette<'a>(
             overall.add(pair);
             schedule.pairs[instance].push(pair);
         }
+        schedule.pairs[instance].iter().for_each(|&pair| here.forget(pair));
     }
     Ok(schedule.finish())
 }
@@ -71,6 +72,12 @@ impl Meetings {
         self.battles[a] += 1;
         self.battles[b] += 1;
         self.pairs[Self::slot(a, b)] += 1;
+    }
+
+    fn forget(&mut self, [a, b]: [usize; 2]) {
+        self.battles[a] -= 1;
+        self.battles[b] -= 1;
+        self.pairs[Self::slot(a, b)] -= 1;
     }
 
     fn between(&self, a: usize, b: usize) -> usize {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use opening_data::{Battle, Instance, Model, instance_key};
+use opening_data::{Battle, Instance, Model, instance_key, limits};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -31,6 +31,9 @@ impl<'a, 'm> Schedule<'a, 'm> {
         if models.len() < 2 {
             return Err(Error::TooFewModels(models.len()));
         }
+        if models.len() > limits::PAIRED_MODELS {
+            return Err(Error::TooManyModels(models.len()));
+        }
         let mut keys = HashSet::new();
         if let Some(model) = models.iter().find(|model| !keys.insert(model.key())) {
             return Err(Error::RepeatedModel(model.name.clone()));
@@ -48,6 +51,18 @@ impl<'a, 'm> Schedule<'a, 'm> {
         }
         let pairs = vec![Vec::new(); instances.len()];
         Ok(Self { instances, models, pairs, rng: ChaCha8Rng::seed_from_u64(seed) })
+    }
+
+    /// Whether every instance can have `asked` battles, of the `most` different ones.
+    pub(crate) fn check_per_instance(&self, asked: usize, most: usize) -> Result<(), Error> {
+        if !(1..=most).contains(&asked) {
+            return Err(Error::PerInstance { asked, most });
+        }
+        check_size(asked.saturating_mul(self.instances.len()))
+    }
+
+    pub(crate) fn instances(&self) -> &[&'a Instance] {
+        &self.instances
     }
 
     /// Each task's instances.
@@ -70,6 +85,6 @@ impl<'a, 'm> Schedule<'a, 'm> {
     }
 }
 
-pub(crate) fn check_per_instance(asked: usize, most: usize) -> Result<(), Error> {
-    if (1..=most).contains(&asked) { Ok(()) } else { Err(Error::PerInstance { asked, most }) }
+pub(crate) fn check_size(battles: usize) -> Result<(), Error> {
+    if battles > limits::BATTLES { Err(Error::TooManyBattles(battles)) } else { Ok(()) }
 }

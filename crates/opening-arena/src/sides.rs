@@ -2,8 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use opening_data::{Hasher, Model};
 use rand::Rng;
 use rand::seq::SliceRandom;
+
+/// The sides of two models on the instance at `place`, whoever else takes part.
+///
+/// Instances go in twos. A coin decides the first, and the second has the sides exchanged. Strict
+/// alternation would keep a model that answers every other instance on one side.
+pub(crate) fn alternating(mut pair: [&Model; 2], place: usize, seed: u64) -> [&Model; 2] {
+    pair.sort_by_key(|model| model.key());
+    let mut coin = Hasher::new("sides");
+    coin.part(seed.to_le_bytes()).part(pair[0].key()).part(pair[1].key());
+    let is_heads = coin.part((place as u64 / 2).to_le_bytes()).finish().as_bytes()[0] & 1 == 1;
+    if is_heads == place.is_multiple_of(2) {
+        pair.reverse();
+    }
+    pair
+}
 
 /// Orders each pair so that every model, and every two models between them, are on side A as
 /// often as on side B, to within one.

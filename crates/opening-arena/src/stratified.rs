@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use opening_data::{Battle, Benchmark, task_of};
+use opening_data::{Battle, Benchmark, Verdict, task_of};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -38,4 +38,20 @@ pub fn stratified<'a>(
     // Raters who stop early have then still seen a fair sample.
     drawn.shuffle(&mut rng);
     Ok(drawn)
+}
+
+/// A [`stratified`] sample of the battles that somebody decided. Forfeits are left out: their
+/// outcome is known, and there may be no answer to show.
+///
+/// # Errors
+///
+/// Fails where `count` is 0, or more than there are such battles.
+pub fn draw_for_raters(
+    verdicts: &[Verdict],
+    benchmark: Option<&Benchmark>,
+    count: usize,
+    seed: u64,
+) -> Result<Vec<Battle>, Error> {
+    let decided = verdicts.iter().filter(|verdict| !verdict.is_forfeit());
+    stratified(decided.map(|verdict| &verdict.battle), benchmark, count, seed)
 }

@@ -2,6 +2,7 @@
 
 use opening_data::Cell;
 use opening_metrics::{Bootstrap, Correlation, Difference, Interval, Unmatched, Warning};
+use opening_run::results::{Decider, Omissions, SetAside};
 
 use crate::output::Output;
 
@@ -60,12 +61,23 @@ pub fn note_warnings<'a>(output: &mut Output, warnings: impl IntoIterator<Item =
     }
 }
 
-pub fn note_undecided(output: &mut Output, undecided: usize) {
-    output.note_count(undecided, "Left out, as they have no winner");
+pub fn note_omissions(output: &mut Output, omissions: &Omissions) {
+    output.tables.extend(omissions.tables());
+    for (what, count) in omissions.counts() {
+        output.note_count(count, what);
+    }
+    for SetAside { run, decider, verdicts, .. } in &omissions.set_aside {
+        let whose = if *decider == Decider::People { "people's votes" } else { "judge's verdicts" };
+        let (run, flag) = (run.display(), decider.name());
+        output.notes.push(format!(
+            "Set aside: the {whose} in {run} ({verdicts}); --from {flag} reads them"
+        ));
+    }
+    output.notes.extend(omissions.warnings().iter().map(|warning| format!("Warning: {warning}")));
 }
 
-pub fn note_unusable(output: &mut Output, scores: usize) {
-    output.note_count(scores, "Left out, as they have no usable mark");
+pub fn note_forfeits(output: &mut Output, count: usize) {
+    output.note_count(count, "Left out, as they are forfeits and nobody judged them");
 }
 
 pub fn note_self_battles(output: &mut Output, count: usize) {
@@ -79,6 +91,8 @@ pub fn note_unmatched(output: &mut Output, left_out: &Unmatched, sets: [&str; 2]
     }
     output.note_count(left_out.repeated, "Further votes on a battle, counted by their majority");
     note_self_battles(output, left_out.self_battles);
+    note_forfeits(output, left_out.forfeits);
+    output.note_count(left_out.other_answers, "Left out, as the two sets saw different answers");
 }
 
 /// Joins the parts of a row.

@@ -1,13 +1,13 @@
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::fields::{Fields, missing};
 use crate::votes::{self, Layout};
-use crate::{Model, Result, Side, instance_key};
+use crate::{Content, Digest, Hasher, Model, Result, Side, instance_key};
 
 /// Two models that meet on one instance.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Battle {
     /// The instance's id; `data_id` in files. It is empty in a vote that names no instance.
@@ -54,7 +54,7 @@ impl Battle {
         BattleKey { instance: instance_key(&self.instance).into(), turn: self.turn, models }
     }
 
-    /// Whether a model meets itself, which no figure counts.
+    /// Whether a model meets itself, which no win rate counts.
     pub fn is_self_battle(&self) -> bool {
         self.a.key() == self.b.key()
     }
@@ -63,6 +63,19 @@ impl Battle {
     #[must_use]
     pub fn swapped(self) -> Self {
         Self { a: self.b, b: self.a, ..self }
+    }
+
+    /// The hash of the input and of the answers of A and B, for
+    /// [`Verdict::seen`](crate::Verdict::seen). It is the same with the sides exchanged.
+    ///
+    /// # Errors
+    ///
+    /// Fails where an image cannot be read.
+    pub fn content_digest(&self, input: &Content, [a, b]: [&Content; 2]) -> Result<Digest> {
+        let mut answers = [(self.a.key(), a.digest()?), (self.b.key(), b.digest()?)];
+        answers.sort_unstable();
+        let [(_, first), (_, second)] = answers;
+        Ok(Hasher::new("battle content").part(input.digest()?).part(first).part(second).finish())
     }
 
     fn parse(fields: Fields<'_>) -> Result<Self, String> {

@@ -45,6 +45,19 @@ impl<'a> Fields<'a> {
         self.label(name)?.ok_or_else(|| missing(name))
     }
 
+    /// True or false, as JSON, a data frame or a spreadsheet writes it. Blank is absent.
+    pub(crate) fn flag(self, name: &str) -> Result<Option<bool>, String> {
+        if let Some(Value::Bool(flag)) = self.get(name) {
+            return Ok(Some(*flag));
+        }
+        let Some(label) = self.label(name)? else { return Ok(None) };
+        match label.to_lowercase().as_str() {
+            "true" | "1" | "1.0" => Ok(Some(true)),
+            "false" | "0" | "0.0" => Ok(Some(false)),
+            _ => Err(format!("`{name}` is {label:?}, not true, false, 1 or 0")),
+        }
+    }
+
     /// A field that only this crate writes, and so has one spelling.
     pub(crate) fn typed<T: DeserializeOwned>(self, name: &str) -> Result<Option<T>, String> {
         self.get(name).map(T::deserialize).transpose().map_err(|error| format!("`{name}`: {error}"))

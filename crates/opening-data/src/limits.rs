@@ -8,6 +8,8 @@ pub const RECORD_BYTES: usize = 16 << 20;
 pub const NESTING: usize = 128;
 /// Lines above a table's header or above the first JSON record.
 pub const TITLE_LINES: usize = 100;
+/// Columns in a table.
+pub const COLUMNS: usize = 100_000;
 /// Unusable records in one file, after which the rest is not read.
 pub const BAD_RECORDS: usize = 100_000;
 /// Steps in one input or one answer.
@@ -16,3 +18,11 @@ pub const STEPS: usize = 1_000;
 pub const IMAGE_BYTES: u64 = 256 << 20;
 /// Pixels in a decoded image.
 pub const IMAGE_PIXELS: u64 = 100_000_000;
+/// Battles in one schedule.
+pub const BATTLES: usize = 2_000_000;
+/// Models in one set of verdicts or scores.
+pub const MODELS: usize = 10_000;
+/// Models in a schedule, or in a leaderboard with rank ranges. Both look at every two of them.
+pub const PAIRED_MODELS: usize = 1_000;
+/// Models of which every two are tested against each other.
+pub const COMPARED_MODELS: usize = 500;

@@ -11,13 +11,25 @@ impl Lock {
     /// Takes the lock called `name` in a folder, which is made if need be. `None` where another
     /// holds it.
     pub fn take(folder: &Path, name: &str) -> Result<Option<Self>> {
+        let file = Self::file(folder, name)?;
+        // Some cluster file systems have no locks, which must not stop the work.
+        Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then(|| Self(file)))
+    }
+
+    /// Takes the lock as soon as its holder lets go, for locks that are held only for a moment.
+    pub fn wait_for(folder: &Path, name: &str) -> Result<Self> {
+        let file = Self::file(folder, name)?;
+        // As in `take`, a file system without locks is no error.
+        _ = file.lock();
+        Ok(Self(file))
+    }
+
+    fn file(folder: &Path, name: &str) -> Result<File> {
         if folder.is_file() {
             return Err(Error::file(folder, "is a file, where a folder is expected"));
         }
         let file = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join(name)));
-        let file = file.map_err(Error::io(folder))?;
-        // Some cluster file systems have no locks, which must not stop the work.
-        Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then(|| Self(file)))
+        file.map_err(Error::io(folder))
     }
 }
 

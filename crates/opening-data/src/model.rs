@@ -1,4 +1,4 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,7 +9,7 @@ use crate::{Error, Result};
 pub const GOLD_MODEL: &str = "Human";
 
 /// A model in a battle or a score. The name is the key: real files give two models one id.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Model {
     /// Kept for the reference scripts, which need one. It is the name where a file has none.

@@ -12,6 +12,7 @@ const SUFFIX: &str = "_output";
 /// The model `Human` answers with the benchmark's gold answers, unless it has a folder too.
 #[derive(Clone, Debug)]
 pub struct Outputs {
+    root: PathBuf,
     folders: BTreeMap<String, ModelFolder>,
     ignored: Vec<PathBuf>,
 }
@@ -29,7 +30,8 @@ impl Outputs {
     /// Lists the models and their answer files. No answer is read yet.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let root = Finder::default().match_case(path.as_ref());
-        let mut outputs = Self { folders: BTreeMap::new(), ignored: Vec::new() };
+        let mut outputs =
+            Self { root: root.clone(), folders: BTreeMap::new(), ignored: Vec::new() };
         for (name, path) in paths::entries(&root)?.into_iter().filter(|(_, path)| path.is_dir()) {
             let Some(model) = strip_suffix(&name, SUFFIX) else {
                 outputs.ignored.push(path);
@@ -45,6 +47,11 @@ impl Outputs {
             return Err(Error::file(&root, "holds no folder of answers named like MODEL_output"));
         }
         Ok(outputs)
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        &self.root
     }
 
     /// The models that have a folder, in name order.

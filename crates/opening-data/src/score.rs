@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use self::file::Scores;
 pub use self::reply::{json_in_reply, without_reasoning};
 pub use self::rubric::{Criterion, Needs, Rubric};
-use crate::Model;
+use crate::{Model, Origin};
 
 /// A criterion of this name is a scorer's own total, which then stands in for the mean of the rest.
 pub const OVERALL: &str = "Overall";
@@ -34,6 +34,9 @@ pub struct Score {
     /// Who gave the marks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judge: Option<String>,
+    /// Whether that is a judge or a rater.
+    #[serde(skip_serializing_if = "Origin::is_unknown")]
+    pub origin: Origin,
     /// What a reader should know, such as images that the judge could not see.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -71,6 +74,7 @@ impl Score {
         criteria: BTreeMap<String, Mark>,
     ) -> Self {
         let (instance, model) = (instance.into(), model.into());
-        Self { instance, model, criteria, rubric: None, judge: None, notes: Vec::new() }
+        let (origin, notes) = (Origin::Unknown, Vec::new());
+        Self { instance, model, criteria, rubric: None, judge: None, origin, notes }
     }
 }

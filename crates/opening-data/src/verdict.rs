@@ -4,8 +4,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::fields::Fields;
+use crate::origin::FORFEIT;
 use crate::votes::{self, Layout};
-use crate::{Battle, Probabilities, Result, Winner};
+use crate::{Battle, Digest, Origin, Probabilities, Result, Side, Winner};
 
 /// Named measurements of one answer.
 pub type Signals = BTreeMap<String, f64>;
@@ -50,6 +51,19 @@ pub struct Verdict {
     /// Who decided: a judge's name or a rater's id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judge: Option<String>,
+    /// Whether that is a judge, a rater or nobody.
+    #[serde(skip_serializing_if = "Origin::is_unknown")]
+    pub origin: Origin,
+    /// The [hash](Battle::content_digest) of what the judge or rater was shown. Two verdicts with
+    /// different hashes are on different answers, and are not compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seen: Option<Digest>,
+    /// Where the battle was judged in both orders, whether they took opposite sides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flipped: Option<bool>,
+    /// Where a panel judged the battle, whether its members took opposite sides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub split: Option<bool>,
     /// How sure the judge was, where it can say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub probabilities: Option<Probabilities>,
@@ -64,8 +78,38 @@ pub struct Verdict {
 impl Verdict {
     /// A verdict with nothing but its winner.
     pub fn new(battle: Battle, winner: Winner) -> Self {
-        let notes = Vec::new();
-        Self { battle, winner, judge: None, probabilities: None, explanation: None, notes }
+        Self {
+            battle,
+            winner,
+            judge: None,
+            origin: Origin::Unknown,
+            seen: None,
+            flipped: None,
+            split: None,
+            probabilities: None,
+            explanation: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// A battle that one side loses without being judged, for this reason.
+    pub fn forfeit(battle: Battle, loser: Side, reason: impl Into<String>) -> Self {
+        Self {
+            judge: Some(FORFEIT.into()),
+            origin: Origin::Forfeit,
+            notes: vec![reason.into()],
+            ..Self::new(battle, loser.pick(Winner::B, Winner::A))
+        }
+    }
+
+    /// Whether it is a forfeit, which is an outcome and nobody's opinion.
+    ///
+    /// Without an origin, as in format version 1 or a spreadsheet, the judge `forfeit` marks one.
+    pub fn is_forfeit(&self) -> bool {
+        match self.origin {
+            Origin::Unknown => self.judge.as_deref() == Some(FORFEIT),
+            origin => origin == Origin::Forfeit,
+        }
     }
 
     /// The same verdict with the sides exchanged.
@@ -85,15 +129,23 @@ impl Verdict {
         let layout = Layout::of(fields)?;
         let battle = layout.battle(fields)?;
         let Some((winner, implied)) = layout.outcome(fields, &battle)? else { return Ok(None) };
-        Ok(Some(Self {
+        let mut verdict = Self {
             battle,
             winner,
             judge: Layout::rater(fields)?,
+            origin: Origin::parse(fields),
             probabilities: fields.typed("probabilities")?.or(implied),
-            // Other tools use these two names for other shapes, and no figure depends on them.
+            // Other tools use these names for other shapes.
+            seen: fields.typed("seen").unwrap_or_default(),
+            flipped: fields.typed("flipped").unwrap_or_default(),
+            split: fields.typed("split").unwrap_or_default(),
             explanation: fields.typed("explanation").unwrap_or_default(),
             notes: fields.typed("notes").unwrap_or_default().unwrap_or_default(),
-        }))
+        };
+        if verdict.is_forfeit() {
+            verdict.origin = Origin::Forfeit;
+        }
+        Ok(Some(verdict))
     }
 }
 
@@ -105,15 +157,26 @@ pub struct Verdicts {
     pub verdicts: Vec<Verdict>,
     /// How many records have a null or blank winner, and so are left out.
     pub undecided: usize,
+    /// How many votes are left out because the rater knew the models: `anony` is false.
+    pub not_anonymous: usize,
+    /// How many of a run's votes are left out because the answers have changed since.
+    pub stale: usize,
 }
 
 impl Verdicts {
     /// Reads the votes of OpenING, Chatbot Arena, MT-Bench, evalica, Crowd-Kit or AlpacaEval, as
     /// JSON, JSON Lines or CSV. An unknown winner is an error, never a tie.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let records = votes::read(path.as_ref(), Verdict::parse)?;
-        let total = records.len();
+        let mut not_anonymous = 0;
+        let records = votes::read(path.as_ref(), |fields| {
+            if Layout::is_anonymous(fields)? {
+                return Verdict::parse(fields);
+            }
+            not_anonymous += 1;
+            Ok(None)
+        })?;
+        let anonymous = records.len() - not_anonymous;
         let verdicts: Vec<Verdict> = records.into_iter().flatten().collect();
-        Ok(Self { undecided: total - verdicts.len(), verdicts })
+        Ok(Self { undecided: anonymous - verdicts.len(), not_anonymous, stale: 0, verdicts })
     }
 }

@@ -1,12 +1,14 @@
 use opening_data::Winner;
 
-use crate::combining::{all_or_error, leaning, points_for_a, pool};
+use crate::combining::{POOLING_VERSION, all_or_error, leaning, points_for_a};
+use crate::combining::{pool, take_opposite_sides};
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 
 /// Judges each pair in both orders and averages, which cancels a bias for one side.
 ///
-/// Probabilities are averaged where both orders have them. Otherwise the labels are: a win counts
-/// 2 and a lean 1, and a total of 3 or more is a win, less a lean, and none a plain tie. If either
+/// A win counts 2 and a lean 1, and only a total of 3 or more can be a win. So orders that
+/// disagree are a tie, and the judgement is marked as [`flipped`](Judgement::flipped). The tie
+/// leans as the mean of the probabilities does, or without them as that total does. If either
 /// order fails, so does the pair.
 #[derive(Clone, Debug)]
 pub struct BothOrders<J>(J);
@@ -20,7 +22,7 @@ impl<J: Judge> BothOrders<J> {
 
 impl<J: Judge> Judge for BothOrders<J> {
     fn identity(&self) -> Identity {
-        self.0.identity().wrapped("both orders")
+        self.0.identity().wrapped("both orders").with("pooling of orders", POOLING_VERSION)
     }
 
     fn judge(&self, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>> {
@@ -31,6 +33,10 @@ impl<J: Judge> Judge for BothOrders<J> {
             Ok(average(&all_or_error(orders)?))
         };
         results.as_chunks().0.iter().map(combine).collect()
+    }
+
+    fn revision(&self, pair: Pair<'_>) -> u32 {
+        self.0.revision(pair)
     }
 
     fn capacity(&self) -> Capacity {
@@ -45,5 +51,6 @@ fn average(orders: &[Judgement]) -> Judgement {
         points => leaning(points),
     };
     let explanation = orders.first().and_then(|given| given.explanation.clone());
-    Judgement { explanation, ..pool(orders, by_labels) }
+    let flipped = Some(take_opposite_sides(orders));
+    Judgement { explanation, flipped, ..pool(orders, by_labels) }
 }

@@ -99,6 +99,10 @@ impl Judge for Cascade {
         results
     }
 
+    fn revision(&self, pair: Pair<'_>) -> u32 {
+        self.cheap.judge.revision(pair) + self.costly.judge.revision(pair)
+    }
+
     fn capacity(&self) -> Capacity {
         joint_capacity([&self.cheap, &self.costly])
     }

@@ -1,10 +1,14 @@
 //! What the combinators share.
 
+use std::cmp::Ordering;
 use std::sync::{Mutex, PoisonError};
 
-use opening_data::{Probabilities, Winner};
+use opening_data::{Probabilities, Side, Winner};
 
 use crate::{Capacity, ErrorKind, Judge, JudgeError, Judgement, Pair, Usage};
+
+/// The version of the rules in [`pool`], for the identities of the judges that use it.
+pub(crate) const POOLING_VERSION: u32 = 2;
 
 /// A judge inside a combinator.
 #[derive(Debug)]
@@ -64,7 +68,10 @@ pub(crate) fn pool(opinions: &[Judgement], by_labels: Winner) -> Judgement {
         Some(std::array::from_fn(|at| sums[at] + more[at]))
     });
     let mean = sums.and_then(Probabilities::from_weights);
-    let mut pooled = mean.map_or(by_labels.into(), Judgement::from);
+    let mut pooled = Judgement::from(mean.map_or(by_labels, |mean| winner_of(mean, by_labels)));
+    pooled.probabilities = mean;
+    pooled.flipped = opinions.iter().filter_map(|opinion| opinion.flipped).max();
+    pooled.split = opinions.iter().filter_map(|opinion| opinion.split).max();
     pooled.usage = opinions.iter().map(|opinion| &opinion.usage).sum();
     for note in opinions.iter().flat_map(|opinion| &opinion.notes) {
         if !pooled.notes.contains(note) {
@@ -72,6 +79,26 @@ pub(crate) fn pool(opinions: &[Judgement], by_labels: Winner) -> Judgement {
         }
     }
     pooled
+}
+
+/// The mean gives a clear win only where the labels do. Two opposite and nearly certain opinions
+/// average to 51% against 49%, which is a tie however little chance either gave to one.
+fn winner_of(mean: Probabilities, by_labels: Winner) -> Winner {
+    let likeliest = mean.winner();
+    if likeliest.is_tie() || likeliest == by_labels {
+        return likeliest;
+    }
+    match (mean.a + mean.tie_a).total_cmp(&(mean.b + mean.tie_b)) {
+        Ordering::Greater => Winner::TieA,
+        Ordering::Equal => Winner::Tie,
+        Ordering::Less => Winner::TieB,
+    }
+}
+
+/// Whether one opinion is for A, outright or leaning, and another for B.
+pub(crate) fn take_opposite_sides(opinions: &[Judgement]) -> bool {
+    let has_supporter = |side| opinions.iter().any(|opinion| opinion.winner.side() == Some(side));
+    Side::BOTH.into_iter().all(has_supporter)
 }
 
 /// The labels' total in favour of A, where a win counts 2 and a lean 1.

@@ -88,6 +88,13 @@ pub trait Judge: Send + Sync {
     /// One result per pair, in order. A result must not depend on the rest of the batch.
     fn judge(&self, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>>;
 
+    /// A number to raise for the pairs that a fix to this judge affects. Their stored judgements
+    /// are then made again, while a new identity would discard those of all other pairs too.
+    /// A judge that wraps another passes this on.
+    fn revision(&self, _pair: Pair<'_>) -> u32 {
+        0
+    }
+
     /// How to call [`judge`](Self::judge) for the best throughput.
     fn capacity(&self) -> Capacity {
         Capacity::default()
@@ -114,6 +121,10 @@ macro_rules! forward_judge {
 
             fn judge(&self, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>> {
                 (**self).judge(pairs)
+            }
+
+            fn revision(&self, pair: Pair<'_>) -> u32 {
+                (**self).revision(pair)
             }
 
             fn capacity(&self) -> Capacity {

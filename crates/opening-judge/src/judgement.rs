@@ -1,7 +1,7 @@
-use opening_data::{Battle, Explanation, Probabilities, Verdict, Winner};
+use opening_data::{Battle, Explanation, Origin, Probabilities, Verdict, Winner};
 use serde::{Deserialize, Serialize};
 
-use crate::Usage;
+use crate::{Identity, Usage};
 
 /// A judge's decision on one [`Pair`](crate::Pair).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +12,12 @@ pub struct Judgement {
     /// Measured probabilities. A judge that has none leaves them out; it never makes them up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub probabilities: Option<Probabilities>,
+    /// Where the pair was judged in both orders, whether they took opposite sides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flipped: Option<bool>,
+    /// Where a panel judged the pair, whether its members took opposite sides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub split: Option<bool>,
     /// Why.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
@@ -41,21 +47,38 @@ impl Judgement {
         }
     }
 
-    /// The record of this judgement on `battle`, by the judge called `judge`.
+    /// The record of this judgement on `battle`, by the judge called `judge`. Its origin is
+    /// unknown; [`into_verdict_by`](Self::into_verdict_by) records that too.
     pub fn into_verdict(self, battle: Battle, judge: &str) -> Verdict {
         let mut verdict = Verdict::new(battle, self.winner);
         verdict.judge = Some(judge.into());
         verdict.probabilities = self.probabilities;
         verdict.explanation = self.explanation;
+        verdict.flipped = self.flipped;
+        verdict.split = self.split;
         verdict.notes = self.notes;
+        verdict
+    }
+
+    /// The record of this judgement on `battle`, with the judge's name and identity.
+    pub fn into_verdict_by(self, battle: Battle, judge: &Identity) -> Verdict {
+        let mut verdict = self.into_verdict(battle, &judge.name);
+        verdict.origin = Origin::Judge(judge.digest());
         verdict
     }
 }
 
 impl From<Winner> for Judgement {
     fn from(winner: Winner) -> Self {
-        let (notes, usage) = (Vec::new(), Usage::default());
-        Self { winner, probabilities: None, explanation: None, notes, usage }
+        Self {
+            winner,
+            probabilities: None,
+            flipped: None,
+            split: None,
+            explanation: None,
+            notes: Vec::new(),
+            usage: Usage::default(),
+        }
     }
 }
 

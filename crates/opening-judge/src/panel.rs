@@ -1,13 +1,14 @@
 use opening_data::{Explanation, Winner};
 
-use crate::combining::{Member, all_or_error, joint_capacity, leaning, points_for_a, pool};
+use crate::combining::{Member, POOLING_VERSION, all_or_error, joint_capacity, leaning};
+use crate::combining::{points_for_a, pool, take_opposite_sides};
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 
 /// Asks several judges about every pair.
 ///
-/// Probabilities are averaged where every member has them. Otherwise a side wins if more than half
-/// of the members say that it does, and the rest are ties that lean as the labels do. If a member
-/// fails, so does the pair: a smaller panel would be another judge.
+/// A side wins only if more than half of the members say that it does and, where every member has
+/// probabilities, their mean does too. The rest are ties that lean as that mean does, or without
+/// it as the labels do. If a member fails, so does the pair: a smaller panel would be another judge.
 ///
 /// ```
 /// use opening_data::{Content, Winner};
@@ -43,14 +44,16 @@ impl Panel {
         let majority = [Winner::A, Winner::B].into_iter().find(has_majority);
         let votes =
             self.names.iter().zip(opinions).map(|(name, o)| format!("{name}: {}", o.winner));
-        pool(opinions, majority.unwrap_or(leaning(points_for_a(opinions))))
+        let pooled = pool(opinions, majority.unwrap_or(leaning(points_for_a(opinions))));
+        Judgement { split: Some(take_opposite_sides(opinions)), ..pooled }
             .explained(Explanation::Text(Vec::from_iter(votes).join("\n")))
     }
 }
 
 impl Judge for Panel {
     fn identity(&self) -> Identity {
-        let panel = Identity::new(format!("panel of {}", self.names.join(" + ")));
+        let panel = Identity::new(format!("panel of {}", self.names.join(" + ")))
+            .with("pooling of members", POOLING_VERSION);
         (1..).zip(&self.members).fold(panel, |panel, (number, member)| {
             panel.including(&format!("member {number}"), &member.judge.identity())
         })
@@ -63,6 +66,10 @@ impl Judge for Panel {
             Ok(self.decide(&opinions))
         };
         pairs.iter().map(decide).collect()
+    }
+
+    fn revision(&self, pair: Pair<'_>) -> u32 {
+        self.members.iter().map(|member| member.judge.revision(pair)).sum()
     }
 
     fn capacity(&self) -> Capacity {

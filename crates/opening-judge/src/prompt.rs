@@ -43,6 +43,10 @@ pub struct Prompt {
     pub system: String,
     /// The request for a label that closes the user turn.
     pub request: String,
+    /// Whether a line break parts two steps of text. It is off by default, because IntJudge was
+    /// trained on steps that run together; any other model reads better with it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub step_breaks: bool,
 }
 
 impl Default for Prompt {
@@ -62,7 +66,13 @@ impl Prompt {
 
     /// A prompt in other words. White space counts.
     pub fn new(system: impl Into<String>, request: impl Into<String>) -> Self {
-        Self { system: system.into(), request: request.into() }
+        Self { system: system.into(), request: request.into(), step_breaks: false }
+    }
+
+    /// Sets [`step_breaks`](Self::step_breaks).
+    #[must_use]
+    pub fn with_step_breaks(self, step_breaks: bool) -> Self {
+        Self { step_breaks, ..self }
     }
 
     /// Reads `{"system": …, "request": …}` from a JSON file.
@@ -72,13 +82,14 @@ impl Prompt {
 
     /// The hash of the wording and of the layout's version, for a judge's identity.
     pub fn digest(&self) -> Digest {
-        Hasher::new("prompt layout 1").part(&self.system).part(&self.request).finish()
+        let layout = if self.step_breaks { "prompt layout 2" } else { "prompt layout 1" };
+        Hasher::new(layout).part(&self.system).part(&self.request).finish()
     }
 
     /// The input, answer A, answer B and the request. Texts and images alternate, and a text
     /// comes first and last.
     pub fn user_turn<'a>(&self, pair: Pair<'a>) -> Vec<Part<'a>> {
-        let mut turn = Turn::default();
+        let mut turn = Turn { step_breaks: self.step_breaks, ..Turn::default() };
         turn.text += "<INPUT>: ";
         turn.steps(pair.input, |text| clean(&clean(text.trim(), "<image>"), "<BEGIN>"));
         // The uneven line breaks are what IntJudge was trained on.
@@ -105,6 +116,7 @@ struct Turn<'a> {
     parts: Vec<Part<'a>>,
     /// The text since the last image.
     text: String,
+    step_breaks: bool,
 }
 
 impl<'a> Turn<'a> {
@@ -112,7 +124,11 @@ impl<'a> Turn<'a> {
         // Steps are joined first, since a label could be spelt across two of them.
         let mut run = String::new();
         for step in &content.steps {
-            run += &text_of(&step.text);
+            let text = text_of(&step.text);
+            if self.step_breaks && !run.is_empty() && !text.is_empty() {
+                run.push('\n');
+            }
+            run += &text;
             if let Some(image) = &step.image {
                 let n = self.parts.len() / 2;
                 self.text += &without_labels(std::mem::take(&mut run));

@@ -71,6 +71,11 @@ macro_rules! view {
                 $only.judge(&self.0, pairs)
             }
 
+            fn revision(&self, pair: Pair<'_>) -> u32 {
+                let [a, b] = [pair.a, pair.b].map(|answer| $only.visible(answer));
+                self.0.revision(Pair::new(pair.input, &a, &b))
+            }
+
             fn capacity(&self) -> Capacity {
                 self.0.capacity()
             }

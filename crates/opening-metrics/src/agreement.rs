@@ -34,7 +34,8 @@ pub struct Agreements {
 }
 
 /// Compares verdicts on the same instance and models, whichever sides they were shown on.
-/// Several votes on a battle count as their [`majority`](crate::majority).
+/// Several votes on a battle count as their [`majority`](crate::majority). Forfeits are left
+/// out, and so are verdicts that are known to be on different answers.
 ///
 /// A name in `unseen` that matches no model is an error that suggests the nearest.
 pub fn agreement(
@@ -47,7 +48,8 @@ pub fn agreement(
     let unseen: Vec<&str> = (unseen.iter())
         .map(|name| find_model(name, names.names.iter().copied()))
         .collect::<Result<_, _>>()?;
-    let (reference, candidate) = (Ballots::of(reference, &names), Ballots::of(candidate, &names));
+    let (reference, candidate) =
+        (Ballots::opinions(reference, &names), Ballots::opinions(candidate, &names));
     let matching = match_battles(&reference, &candidate);
 
     // In the order of the models' numbers, so that the sides change no draw.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use opening_data::{Battle, Probabilities, Side, Verdict, Winner, instance_key};
+use opening_data::{Battle, Origin, Probabilities, Side, Verdict, Winner, instance_key};
 
 use crate::TieRule;
 use crate::names::Names;
@@ -87,10 +87,31 @@ impl<'a> Ballot<'a> {
         credits.sum::<f64>() / self.votes.len() as f64
     }
 
+    /// The votes that are not known to be on other content than all of `other`'s.
+    pub(crate) fn on_content_of(&self, other: &Self) -> Self {
+        let is_comparable = |ours: &Verdict| {
+            let matches = |theirs: &Verdict| ours.seen.zip(theirs.seen).is_none_or(|(x, y)| x == y);
+            other.votes.iter().any(|(theirs, _)| matches(theirs))
+        };
+        let votes = self.votes.iter().copied().filter(|(vote, _)| is_comparable(vote)).collect();
+        Self { models: self.models, votes }
+    }
+
+    pub(crate) fn votes(&self) -> usize {
+        self.votes.len()
+    }
+
     /// The battle, with the models on the sides of [`models`](Self::models).
-    pub(crate) fn battle(&self) -> &'a Battle {
-        let (vote, _) = self.votes.iter().find(|vote| !vote.1).expect("most votes saw these sides");
-        &vote.battle
+    pub(crate) fn battle(&self) -> Battle {
+        let (vote, swapped) =
+            *self.votes.iter().min_by_key(|vote| vote.1).expect("a ballot has a vote");
+        if swapped { vote.battle.clone().swapped() } else { vote.battle.clone() }
+    }
+
+    /// What all the votes have in common, if they do.
+    fn common<T: PartialEq>(&self, of: impl Fn(&Verdict) -> T) -> Option<T> {
+        let first = of(self.votes.first()?.0);
+        self.votes.iter().all(|(vote, _)| of(vote) == first).then_some(first)
     }
 }
 
@@ -99,15 +120,27 @@ pub(crate) struct Ballots<'a> {
     pub(crate) by_battle: BTreeMap<Key<'a>, Ballot<'a>>,
     /// The votes in the ballots.
     pub(crate) votes: usize,
-    pub(crate) self_battles: usize,
+    /// The verdicts that were not taken.
+    pub(crate) left_out: usize,
     pub(crate) without_instance: usize,
 }
 
 impl<'a> Ballots<'a> {
-    pub(crate) fn of(verdicts: &'a [Verdict], names: &Names<'_>) -> Self {
+    /// Every verdict but the forfeits, which are nobody's opinion. Two answers of one model can be
+    /// judged like any others, so their battle counts.
+    pub(crate) fn opinions(verdicts: &'a [Verdict], names: &Names<'_>) -> Self {
+        Self::of(verdicts, names, |verdict| !verdict.is_forfeit())
+    }
+
+    pub(crate) fn of(
+        verdicts: &'a [Verdict],
+        names: &Names<'_>,
+        taken: impl Fn(&Verdict) -> bool,
+    ) -> Self {
         let mut by_battle: BTreeMap<Key<'_>, Ballot<'_>> = BTreeMap::new();
         let (mut votes, mut without_instance) = (0, 0);
-        for (verdict, pair) in names.contests(verdicts) {
+        for verdict in verdicts.iter().filter(|verdict| taken(verdict)) {
+            let pair = names.numbers(&verdict.battle);
             let key @ (instance, _, models) = key(&verdict.battle, pair);
             let ballot = by_battle.entry(key).or_insert(Ballot { models, votes: Vec::new() });
             ballot.votes.push((verdict, pair != models));
@@ -120,14 +153,14 @@ impl<'a> Ballots<'a> {
                 ballot.votes.iter_mut().for_each(|vote| vote.1 = !vote.1);
             }
         }
-        Self { by_battle, votes, self_battles: verdicts.len() - votes, without_instance }
+        Self { by_battle, votes, left_out: verdicts.len() - votes, without_instance }
     }
 }
 
 /// One verdict per battle: the majority of its votes, whichever sides they saw.
 ///
 /// A or B wins with more votes than the other and than the ties. Anything else is a tie that
-/// leans the way of most votes. A battle's only vote is kept whole, and self-battles are left out.
+/// leans the way of most votes. A battle's only vote is kept whole.
 ///
 /// ```
 /// use opening_data::{Battle, Verdict, Winner};
@@ -140,10 +173,15 @@ pub fn majority(votes: &[Verdict]) -> Vec<Verdict> {
     let reduce = |ballot: &Ballot<'_>| match ballot.votes[..] {
         [(only, _)] => only.clone(),
         _ => {
-            let mut verdict = Verdict::new(ballot.battle().clone(), ballot.winner());
+            let mut verdict = Verdict::new(ballot.battle(), ballot.winner());
             verdict.judge = Some("majority vote".into());
+            verdict.origin = match ballot.common(Verdict::is_forfeit) {
+                Some(true) => Origin::Forfeit,
+                _ => ballot.common(|vote| vote.origin).unwrap_or_default(),
+            };
+            verdict.seen = ballot.common(|vote| vote.seen).flatten();
             verdict
         }
     };
-    Ballots::of(votes, &Names::of(votes)).by_battle.values().map(reduce).collect()
+    Ballots::of(votes, &Names::of(votes), |_| true).by_battle.values().map(reduce).collect()
 }

@@ -1,13 +1,69 @@
 //! Paired tests between every two models.
 
-use opening_data::Verdict;
+use opening_data::limits::COMPARED_MODELS;
+use opening_data::{Score, Verdict};
 use serde::Serialize;
 
 use crate::answer_means::AnswerMeans;
 use crate::names::Names;
+use crate::pooling::Sources;
+use crate::ratings::Field;
+use crate::scores::ScoreSet;
 use crate::uncertainty::adjust;
 use crate::wins::Wins;
-use crate::{Bootstrap, Difference, TieRule};
+use crate::{Bootstrap, Difference, Error, TieRule, Warning};
+
+/// The tests between every two models, with the reasons to doubt them.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Comparisons {
+    /// One for each pair.
+    pub comparisons: Vec<Comparison>,
+    /// Reasons to doubt the figures.
+    pub warnings: Vec<Warning>,
+}
+
+impl Comparisons {
+    /// [`compare_win_rates`], with its warnings.
+    ///
+    /// # Errors
+    ///
+    /// Fails for more models than [`COMPARED_MODELS`].
+    pub fn of_verdicts(
+        verdicts: &[Verdict],
+        rule: TieRule,
+        bootstrap: &Bootstrap,
+    ) -> Result<Self, Error> {
+        let names = Names::of(verdicts);
+        Error::unless_models_within(names.names.len(), COMPARED_MODELS)?;
+        let mut warnings = Sources::of_verdicts(verdicts).verdict_warnings();
+        warnings.extend(Field::of(verdicts, &names).warnings(&names));
+        Ok(Self::new(compare_win_rates(verdicts, rule, bootstrap), warnings))
+    }
+
+    /// [`compare_scores`] on one criterion or on the overall score, with its warnings.
+    ///
+    /// # Errors
+    ///
+    /// Fails for more models than [`COMPARED_MODELS`], mixed rubrics or an unknown criterion.
+    pub fn of_scores(
+        scores: &[Score],
+        criterion: Option<&str>,
+        bootstrap: &Bootstrap,
+    ) -> Result<Self, Error> {
+        let answers = ScoreSet::of(scores, criterion)?.answers;
+        let models = AnswerMeans::all(answers.iter().copied()).len();
+        Error::unless_models_within(models, COMPARED_MODELS)?;
+        let warnings = Sources::of_scores(scores).score_warnings();
+        Ok(Self::new(compare_scores(answers, bootstrap), warnings))
+    }
+
+    fn new(comparisons: Vec<Comparison>, mut warnings: Vec<Warning>) -> Self {
+        let fewest = comparisons.iter().map(|pair| pair.instances).filter(|&count| count > 0).min();
+        warnings.extend(fewest.and_then(Warning::few_instances));
+        Self { comparisons, warnings }
+    }
+}
 
 /// Whether one model is better than another.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -18,6 +74,7 @@ pub struct Comparison {
     /// The other.
     pub second: String,
     /// For win rates, the instances of the model that has fewer. For scores, those that both have.
+    /// With none, the pair is not tested and neither model is ahead.
     pub instances: usize,
     /// The first's lead.
     pub difference: Difference,
@@ -33,7 +90,8 @@ fn corrected(mut all: Vec<Comparison>) -> Vec<Comparison> {
 }
 
 /// Tests the gap in win rate between every two models, in the leaderboard's order. Both rates are
-/// taken on the same resampled instances, which pairs them.
+/// taken on the same resampled instances, which pairs them. Models of groups that never met are
+/// not tested.
 pub fn compare_win_rates(
     verdicts: &[Verdict],
     rule: TieRule,
@@ -42,13 +100,20 @@ pub fn compare_win_rates(
     let names = Names::of(verdicts);
     let wins = Wins::of(names.contests(verdicts), names.names.len());
     let rates = wins.rates(bootstrap);
-    let compare = |(x, y): (usize, usize)| Comparison {
-        first: names.names[x].into(),
-        second: names.names[y].into(),
-        instances: wins.instances[x].min(wins.instances[y]),
-        difference: rates[x][rule as usize].minus(&rates[y][rule as usize]).test().of_rates(),
+    let field = Field::of(verdicts, &names);
+    let compare = |(x, y): (usize, usize)| {
+        let (first, second) = (names.names[x].into(), names.names[y].into());
+        if field.group[x] != field.group[y] {
+            let difference = Difference { value: None, interval: None, p: None, p_adjusted: None };
+            return Comparison { first, second, instances: 0, difference };
+        }
+        let instances = wins.instances[x].min(wins.instances[y]);
+        let gap = rates[x][rule as usize].minus(&rates[y][rule as usize]);
+        Comparison { first, second, instances, difference: gap.test().of_rates() }
     };
-    corrected(pairs(&wins.order(rule)).map(compare).collect())
+    let mut order = wins.order(rule);
+    order.sort_by_key(|&model| field.group[model]);
+    corrected(pairs(&order).map(compare).collect())
 }
 
 /// Tests the gap in mean score between every two models, on the instances that both have, from

@@ -23,4 +23,18 @@ pub enum Error {
     /// A judge decides none of the battles that people voted on.
     #[error("people and {0} share no battle")]
     NothingShared(String),
+    /// There are more models than one of the [`limits`](opening_data::limits) allows.
+    #[error("{models} models are over the limit of {limit}")]
+    TooManyModels {
+        /// How many there are.
+        models: usize,
+        /// How many there may be.
+        limit: usize,
+    },
+}
+
+impl Error {
+    pub(crate) fn unless_models_within(models: usize, limit: usize) -> Result<(), Self> {
+        if models > limit { Err(Self::TooManyModels { models, limit }) } else { Ok(()) }
+    }
 }

@@ -16,8 +16,12 @@ pub struct Unmatched {
     pub only_candidate: usize,
     /// Further votes on a battle in one set. They count through its majority.
     pub repeated: usize,
-    /// Verdicts in which a model met itself.
+    /// Verdicts in which a model met itself. Win rates leave them out, and agreement does not.
     pub self_battles: usize,
+    /// Forfeits, which nobody judged.
+    pub forfeits: usize,
+    /// Verdicts on a battle that the other set decides on other answers.
+    pub other_answers: usize,
 }
 
 /// A battle that both sets decide, with its models on the reference's sides.
@@ -30,7 +34,7 @@ pub(crate) struct Matched<'a> {
     /// The candidate's chance that side A is the better.
     pub(crate) chance_of_a: Option<f64>,
     /// The reference's votes and the candidate's.
-    pub(crate) ballots: [&'a Ballot<'a>; 2],
+    pub(crate) ballots: [Ballot<'a>; 2],
 }
 
 pub(crate) struct Matching<'a> {
@@ -41,13 +45,22 @@ pub(crate) struct Matching<'a> {
     pub(crate) warnings: Vec<Warning>,
 }
 
+/// Both sets are [`Ballots::opinions`].
 pub(crate) fn match_battles<'a>(
     reference: &'a Ballots<'a>,
     candidate: &'a Ballots<'a>,
 ) -> Matching<'a> {
     let mut battles = Vec::new();
+    let (mut in_both, mut other_answers) = (0, 0);
     for (&key, ours) in &reference.by_battle {
         let Some(theirs) = candidate.by_battle.get(&key) else { continue };
+        in_both += 1;
+        let given = ours.votes() + theirs.votes();
+        let (ours, theirs) = (ours.on_content_of(theirs), theirs.on_content_of(ours));
+        other_answers += given - ours.votes() - theirs.votes();
+        if ours.votes() == 0 {
+            continue;
+        }
         let same_sides = ours.models == theirs.models;
         battles.push(Matched {
             key,
@@ -61,10 +74,12 @@ pub(crate) fn match_battles<'a>(
     }
     let both = |count: fn(&Ballots<'_>) -> usize| count(reference) + count(candidate);
     let left_out = Unmatched {
-        only_reference: reference.by_battle.len() - battles.len(),
-        only_candidate: candidate.by_battle.len() - battles.len(),
+        only_reference: reference.by_battle.len() - in_both,
+        only_candidate: candidate.by_battle.len() - in_both,
         repeated: both(|set| set.votes - set.by_battle.len()),
-        self_battles: both(|set| set.self_battles),
+        self_battles: 0,
+        forfeits: both(|set| set.left_out),
+        other_answers,
     };
     let instances = battles.chunk_by(Matched::shares_instance).count();
     let warnings = (Warning::few_instances(instances).into_iter())

@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use opening_data::{Battle, Verdict, model_key};
+use opening_data::{Battle, Verdict, limits, model_key};
+
+use crate::Error;
 
 /// Numbers the models of some verdicts, treating names that differ in letter case as one.
 pub(crate) struct Names<'a> {
@@ -30,16 +32,22 @@ impl<'a> Names<'a> {
         this
     }
 
-    /// Each verdict with the numbers of its two models, except where a model met itself. The
-    /// verdicts must be among those given to `of`.
+    /// Refuses more models than the bootstrap's draws have room for.
+    pub(crate) fn within_limit(&self) -> Result<(), Error> {
+        Error::unless_models_within(self.names.len(), limits::MODELS)
+    }
+
+    /// The numbers of a battle's two models, which must be among those given to `of`.
+    pub(crate) fn numbers(&self, battle: &Battle) -> [usize; 2] {
+        [&battle.a, &battle.b].map(|model| self.index[model.name.as_str()])
+    }
+
+    /// Each verdict with the numbers of its two models, except where a model met itself.
     pub(crate) fn contests<'v>(
         &self,
         verdicts: impl IntoIterator<Item = &'v Verdict>,
     ) -> impl Iterator<Item = (&'v Verdict, [usize; 2])> {
-        verdicts.into_iter().filter_map(|verdict| {
-            let Battle { a, b, .. } = &verdict.battle;
-            let [a, b] = [a, b].map(|model| self.index[model.name.as_str()]);
-            (a != b).then_some((verdict, [a, b]))
-        })
+        let numbered = verdicts.into_iter().map(|verdict| (verdict, self.numbers(&verdict.battle)));
+        numbered.filter(|(_, [a, b])| a != b)
     }
 }

@@ -28,8 +28,10 @@ pub struct RaterAgreement {
     pub battles_with_several: usize,
     /// Further votes by one rater on one battle. They count through that rater's majority.
     pub repeated_votes: usize,
-    /// Votes left out because a model met itself.
+    /// Always 0: votes on two answers of one model count like any others.
     pub self_battles: usize,
+    /// Forfeits, which are left out because nobody judged them.
+    pub forfeits: usize,
     /// The classes that the coefficients use.
     pub rule: AgreementRule,
     /// The coefficients.
@@ -101,7 +103,7 @@ pub fn rater_agreement(
     rule: AgreementRule,
     bootstrap: &Bootstrap,
 ) -> RaterAgreement {
-    let ballots = Ballots::of(votes, &Names::of(votes));
+    let ballots = Ballots::opinions(votes, &Names::of(votes));
     let all: Vec<Voted<'_>> =
         ballots.by_battle.iter().map(|(key, ballot)| (key.0, ballot.by_rater())).collect();
     let several: Vec<&Voted<'_>> = all.iter().filter(|(_, votes)| votes.len() > 1).collect();
@@ -142,7 +144,8 @@ pub fn rater_agreement(
         battles: all.len(),
         battles_with_several: several.len(),
         repeated_votes: ballots.votes - all.iter().map(|(_, votes)| votes.len()).sum::<usize>(),
-        self_battles: ballots.self_battles,
+        self_battles: 0,
+        forfeits: ballots.left_out,
         rule,
         coefficients: found.map(|estimate| estimate.value).into(),
         interval: found.map(|estimate| estimate.interval).into(),

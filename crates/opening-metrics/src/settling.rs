@@ -4,6 +4,7 @@ use statrs::statistics::Statistics;
 
 use crate::correlation::ranks;
 use crate::names::Names;
+use crate::ratings::Field;
 use crate::wins::Wins;
 use crate::{Bootstrap, Interval, TieRule, correlation};
 
@@ -32,11 +33,12 @@ pub struct Settling {
 ///
 /// Instances are drawn with replacement, so the full size shows what a rerun would change, and
 /// twice that size what more battles would buy. A model with no battle in a round counts as even.
+/// Groups of models that never met have no one ranking, and give nothing.
 pub fn settling(verdicts: &[Verdict], bootstrap: &Bootstrap) -> Vec<Settling> {
     let names = Names::of(verdicts);
     let wins = Wins::of(names.contests(verdicts), names.names.len());
     let order = wins.order(TieRule::ForceDivided);
-    if order.is_empty() || bootstrap.rounds() == 0 {
+    if order.is_empty() || bootstrap.rounds() == 0 || Field::of(verdicts, &names).groups > 1 {
         return Vec::new();
     }
     let places = |totals: &[f64]| {

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use opening_data::limits::PAIRED_MODELS;
 use serde::{Serialize, Serializer};
 
 use crate::Control;
@@ -33,12 +34,30 @@ pub enum Warning {
     UnevenInstances(usize),
     /// The means pool the marks of this many judges.
     PooledJudges(usize),
+    /// The figures pool the verdicts of these sources.
+    PooledVerdicts(Vec<String>),
+    /// The figures pool results that this judge gave under different prompts or settings.
+    PooledSettings(String),
+    /// These models met stronger or weaker opponents than the rest.
+    UnevenOpponents(Vec<String>),
+    /// These models have too few battles to count in the ratings' mean of 1000.
+    BarelySeen(Vec<String>),
+    /// There are more models than [`PAIRED_MODELS`], so there are no rank ranges.
+    NoRankRanges,
 }
 
 impl Warning {
     /// [`Warning::FewInstances`], where it applies.
     pub fn few_instances(instances: usize) -> Option<Self> {
         (1..FEW_INSTANCES).contains(&instances).then_some(Self::FewInstances(instances))
+    }
+
+    /// Whether it casts doubt on the models' order, and not only on the intervals.
+    pub fn is_about_the_order(&self) -> bool {
+        !matches!(
+            self,
+            Self::FewInstances(_) | Self::ThinModels(_) | Self::NoRankRanges | Self::BarelySeen(_)
+        )
     }
 
     /// The warning for too few instances in all, or else for some models.
@@ -78,8 +97,8 @@ impl fmt::Display for Warning {
             }
             Self::Disconnected(groups) => write!(
                 f,
-                "the arena is disconnected: its {groups} groups of models never met, so ratings \
-                 compare only within a group"
+                "the arena is disconnected: its {groups} groups of models never met, so they are \
+                 ranked and tested only within a group"
             ),
             Self::Confounded(control) => write!(
                 f,
@@ -97,6 +116,35 @@ impl fmt::Display for Warning {
             }
             Self::PooledJudges(judges) => {
                 write!(f, "these means pool the marks of {judges} judges")
+            }
+            Self::PooledVerdicts(sources) => {
+                write!(
+                    f,
+                    "these figures pool the verdicts of different judges: {}",
+                    sources.join("; ")
+                )
+            }
+            Self::PooledSettings(judge) => {
+                write!(
+                    f,
+                    "these figures pool results of {judge} under different prompts or settings"
+                )
+            }
+            Self::UnevenOpponents(models) => write!(
+                f,
+                "some models met stronger or weaker opponents than the rest, so their win rates \
+                 mislead and the ratings give the order: {}",
+                some_of(models)
+            ),
+            Self::BarelySeen(models) => {
+                write!(
+                    f,
+                    "too few battles to count in the ratings' mean of 1000: {}",
+                    some_of(models)
+                )
+            }
+            Self::NoRankRanges => {
+                write!(f, "rank ranges are given for up to {PAIRED_MODELS} models")
             }
             Self::NoSecondRater => {
                 f.write_str("no battle has votes of two raters, so their agreement is undefined")

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use opening::data::{Battle, Content, Explanation, Image, Model, Probabilities, Verdict, Winner};
+use opening::data::{Battle, Content, Digest, Explanation, Image, Model, Origin};
+use opening::data::{Probabilities, Verdict, Winner};
 use opening::judge::JudgeError;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -62,6 +63,10 @@ struct SentVerdict {
     probabilities: Option<Probabilities>,
     explanation: Option<Explanation>,
     notes: Vec<String>,
+    origin: Option<Origin>,
+    seen: Option<Digest>,
+    flipped: Option<bool>,
+    split: Option<bool>,
 }
 
 pub(crate) fn verdicts(json: &str) -> PyResult<Vec<Verdict>> {
@@ -72,6 +77,10 @@ pub(crate) fn verdicts(json: &str) -> PyResult<Vec<Verdict>> {
         (verdict.battle.turn, verdict.judge) = (sent.turn, sent.judge);
         (verdict.probabilities, verdict.explanation) = (sent.probabilities, sent.explanation);
         verdict.notes = sent.notes;
+        verdict.origin = sent.origin.unwrap_or_default();
+        verdict.seen = sent.seen;
+        verdict.flipped = sent.flipped;
+        verdict.split = sent.split;
         verdict
     };
     let sent: Vec<SentVerdict> = serde_json::from_str(json).map_err(value_error)?;

@@ -76,12 +76,12 @@ pub(crate) fn read_battles(py: Python<'_>, path: PathBuf) -> PyResult<String> {
     py.detach(|| json(&data::read_battles(path).map_err(data_error)?))
 }
 
-/// The verdicts, and how many records have no winner.
+/// The verdicts, how many records have no winner, and how many votes were not anonymous.
 #[pyfunction]
-pub(crate) fn read_verdicts(py: Python<'_>, path: PathBuf) -> PyResult<(String, usize)> {
+pub(crate) fn read_verdicts(py: Python<'_>, path: PathBuf) -> PyResult<(String, usize, usize)> {
     py.detach(|| {
         let file = Verdicts::read(path).map_err(data_error)?;
-        Ok((json(&file.verdicts)?, file.undecided))
+        Ok((json(&file.verdicts)?, file.undecided, file.not_anonymous))
     })
 }
 

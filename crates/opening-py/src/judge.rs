@@ -3,6 +3,7 @@
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
+use opening::data::Origin;
 use opening::judge::reward::{Group, RewardError, batch_rewards};
 use opening::judge::{self, JudgeOptions, JudgeSpec, Pair, Prompt, judge_all};
 use pyo3::prelude::*;
@@ -52,6 +53,10 @@ impl Judge {
 
     fn name(&self) -> String {
         self.0.identity().name
+    }
+
+    fn origin(&self) -> PyResult<String> {
+        json(&Origin::Judge(self.0.identity().digest()))
     }
 
     /// `{"Ok": judgement}` or `{"Err": error}` for each pair.

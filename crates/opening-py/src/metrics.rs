@@ -15,8 +15,7 @@ pub(crate) fn leaderboard(
     py.detach(|| {
         let (verdicts, bootstrap) = (verdicts(sent)?, Bootstrap::new(seed).with_rounds(rounds));
         let ratings = metrics::ratings(&verdicts, &RatingOptions::default(), &bootstrap);
-        let board = metrics::leaderboard(&verdicts, &bootstrap);
-        json(&board.with_ratings(&ratings.map_err(value_error)?))
+        json(&metrics::rated_leaderboard(&verdicts, &ratings.map_err(value_error)?, &bootstrap))
     })
 }
 

@@ -1,12 +1,14 @@
 //! What became of the answers that a run scored or generated.
 
+use std::collections::BTreeMap;
+
 use opening_judge::{Identity, JudgeError};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Cost, Outcome};
 
 /// What became of every answer of a run that scores or generates.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AnswerSummary {
     /// The scorer, or the generator's writer and painter.
@@ -14,7 +16,7 @@ pub struct AnswerSummary {
     /// The answers by outcome.
     pub counts: AnswerCounts,
     /// What hosted models counted.
-    #[serde(skip_serializing_if = "Cost::is_empty")]
+    #[serde(default, skip_serializing_if = "Cost::is_empty")]
     pub cost: Cost,
     /// The answers that failed. The next run tries them again.
     pub failures: Vec<AboutAnswer<JudgeError>>,
@@ -22,10 +24,16 @@ pub struct AnswerSummary {
     pub skipped: Vec<AboutAnswer<Remark>>,
     /// What was missing in answers that were worked on all the same.
     pub gaps: Vec<AboutAnswer<Remark>>,
+    /// How many of each model's answers were not reached.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub not_reached: BTreeMap<String, usize>,
+    /// The answers that a [limit](crate::Run::with_limit) cut off. They are not among the counts.
+    #[serde(default)]
+    pub beyond_limit: usize,
 }
 
 /// How many answers ended each way. The other fields add up to `answers`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AnswerCounts {
     /// All that were asked for.
@@ -50,7 +58,7 @@ impl AnswerCounts {
 }
 
 /// Something about one model's answer to one instance.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AboutAnswer<T> {
     /// The instance's id; `data_id` in files.
@@ -64,7 +72,7 @@ pub struct AboutAnswer<T> {
 }
 
 /// What is missing.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Remark {
     /// In words.
@@ -79,7 +87,7 @@ fn about<T>((instance, model): Whose<'_>, what: T) -> AboutAnswer<T> {
 }
 
 impl AnswerSummary {
-    /// BattleCounts an outcome, and passes its result on.
+    /// Counts an outcome, and passes its result on.
     pub(crate) fn record<T>(&mut self, whose: Whose<'_>, outcome: Outcome<T>) -> Option<T> {
         self.counts.answers += 1;
         match outcome {
@@ -91,7 +99,10 @@ impl AnswerSummary {
                 self.counts.failed += 1;
                 self.failures.push(about(whose, error));
             }
-            Outcome::NotReached => self.counts.not_reached += 1,
+            Outcome::NotReached => {
+                self.counts.not_reached += 1;
+                *self.not_reached.entry(whose.1.into()).or_default() += 1;
+            }
         }
         None
     }
@@ -100,6 +111,24 @@ impl AnswerSummary {
         self.counts.answers += 1;
         self.counts.skipped += 1;
         self.skipped.push(about(whose, Remark { reason }));
+    }
+
+    /// Adds the summary of another shard of the same work.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        let (ours, theirs) = (&mut self.counts, other.counts);
+        ours.answers += theirs.answers;
+        ours.done += theirs.done;
+        ours.reused += theirs.reused;
+        ours.skipped += theirs.skipped;
+        ours.failed += theirs.failed;
+        ours.not_reached += theirs.not_reached;
+        self.cost.add(&other.cost);
+        self.failures.extend(other.failures);
+        self.skipped.extend(other.skipped);
+        self.gaps.extend(other.gaps);
+        for (model, count) in other.not_reached {
+            *self.not_reached.entry(model).or_default() += count;
+        }
     }
 
     pub(crate) fn note_gaps(&mut self, whose: Whose<'_>, gaps: &[String]) {

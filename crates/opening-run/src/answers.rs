@@ -32,6 +32,12 @@ impl<'a> Answers<'a> {
         Self { policy, ..self }
     }
 
+    /// The [hash](Battle::content_digest) of what a battle shows now. `None` where its instance
+    /// or an answer is absent or cannot be read.
+    pub fn content_digest(&self, battle: &Battle) -> Option<Digest> {
+        Loader::new(*self).content_digest(battle)
+    }
+
     /// The named models as the folders spell them, or all that have a folder where none is named.
     pub(crate) fn models(&self, named: &[String]) -> opening_data::Result<Vec<&'a str>> {
         match named {
@@ -43,7 +49,7 @@ impl<'a> Answers<'a> {
 
 /// What is to become of one battle.
 pub(crate) enum Prepared {
-    Judge { pair: LoadedPair, notes: Vec<String> },
+    Judge { pair: LoadedPair, seen: Digest, notes: Vec<String> },
     Forfeit { loser: Side, reason: String },
     Skip(String),
 }
@@ -57,6 +63,12 @@ pub(crate) struct LoadedPair {
 impl LoadedPair {
     pub(crate) fn pair(&self) -> Pair<'_> {
         as_pair(&self.parts)
+    }
+
+    pub(crate) fn swapped(&self) -> Loaded<Self> {
+        let [input, a, b] = self.parts.clone();
+        let parts = [input, b, a];
+        Ok(Self { digest: as_pair(&parts).digest()?, parts })
     }
 }
 
@@ -124,11 +136,21 @@ impl<'a> Loader<'a> {
             [] => {
                 let parts = [input, a.unwrap_or_default(), b.unwrap_or_default()];
                 let pair = LoadedPair { digest: as_pair(&parts).digest()?, parts };
-                Prepared::Judge { pair, notes: gaps.into_iter().map(|(.., note)| note).collect() }
+                let Pair { input, a, b, .. } = pair.pair();
+                let seen = battle.content_digest(input, [a, b])?;
+                let notes = gaps.into_iter().map(|(.., note)| note).collect();
+                Prepared::Judge { pair, seen, notes }
             }
             [(loser, reason)] => Prepared::Forfeit { loser, reason: reason.clone() },
             _ => Prepared::Skip("both models forfeit".into()),
         })
+    }
+
+    pub(crate) fn content_digest(&mut self, battle: &Battle) -> Option<Digest> {
+        let instance = self.answers.benchmark.get(&battle.instance)?;
+        let a = self.answer(instance, &battle.a.name).ok()??;
+        let b = self.answer(instance, &battle.b.name).ok()??;
+        battle.content_digest(&self.input(instance).ok()?.content, [&a.content, &b.content]).ok()
     }
 
     pub(crate) fn input(&mut self, instance: &'a Instance) -> Loaded<Arc<Resolved>> {

@@ -1,11 +1,13 @@
+use std::collections::BTreeMap;
+
 use opening_data::Battle;
 use opening_judge::{Identity, JudgeError};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Cost, Policy};
 
 /// What became of every battle of a run, and how it was judged.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BattleSummary {
     /// The judge.
@@ -15,7 +17,7 @@ pub struct BattleSummary {
     /// The battles by outcome.
     pub counts: BattleCounts,
     /// What hosted models counted.
-    #[serde(skip_serializing_if = "Cost::is_empty")]
+    #[serde(default, skip_serializing_if = "Cost::is_empty")]
     pub cost: Cost,
     /// What the battles needed of each model and did not find.
     pub models: Vec<MissingByModel>,
@@ -25,10 +27,47 @@ pub struct BattleSummary {
     pub failures: Vec<Failure>,
     /// The battles left out by policy.
     pub skipped: Vec<Skipped>,
+    /// How many of each model's battles were not reached.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub not_reached: BTreeMap<String, usize>,
+    /// The battles that a [limit](crate::Run::with_limit) cut off. They are not among the counts.
+    #[serde(default)]
+    pub beyond_limit: usize,
+}
+
+impl BattleSummary {
+    /// Adds the summary of another shard of the same work.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        let (ours, theirs) = (&mut self.counts, other.counts);
+        ours.battles += theirs.battles;
+        ours.judged += theirs.judged;
+        ours.reused += theirs.reused;
+        ours.forfeited += theirs.forfeited;
+        ours.skipped += theirs.skipped;
+        ours.failed += theirs.failed;
+        ours.not_reached += theirs.not_reached;
+        self.cost.add(&other.cost);
+        for theirs in other.models {
+            let Some(ours) = self.models.iter_mut().find(|ours| ours.name == theirs.name) else {
+                self.models.push(theirs);
+                continue;
+            };
+            ours.answers_needed += theirs.answers_needed;
+            ours.missing_answers += theirs.missing_answers;
+            ours.empty_answers += theirs.empty_answers;
+            ours.missing_images += theirs.missing_images;
+        }
+        self.missing_input_images.extend(other.missing_input_images);
+        self.failures.extend(other.failures);
+        self.skipped.extend(other.skipped);
+        for (model, count) in other.not_reached {
+            *self.not_reached.entry(model).or_default() += count;
+        }
+    }
 }
 
 /// How many battles ended each way. The other fields add up to `battles`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BattleCounts {
     /// All that were asked for.
@@ -55,7 +94,7 @@ impl BattleCounts {
 }
 
 /// The gaps in one model's answers.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MissingByModel {
     /// The model.
@@ -82,7 +121,7 @@ impl MissingByModel {
 }
 
 /// A battle that got no verdict.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Failure {
     /// The battle.
@@ -94,7 +133,7 @@ pub struct Failure {
 }
 
 /// A battle that is left out.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Skipped {
     /// The battle.

@@ -2,12 +2,12 @@ use std::collections::HashSet;
 
 use opening_data::OnProgress;
 use opening_judge::Usage;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Outcome, Result, Run, Work};
 
 /// What hosted models counted for a run.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cost {
     /// For its results, those from the store included. If more than one version of a model gave
@@ -21,6 +21,11 @@ impl Cost {
     /// Whether no hosted model had a part.
     pub fn is_empty(&self) -> bool {
         self.results.is_empty() && self.spent.is_empty()
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.results.add(&other.results);
+        self.spent.add(&other.spent);
     }
 
     /// The note for one result, which names its model versions where those changed in the run.

@@ -32,15 +32,15 @@ macro_rules! files {
 files! {
     /// The store, with every result, failure and vote.
     store: "store.sqlite",
-    /// The latest battles that were planned.
+    /// The battles that were planned for its verdicts.
     battles: "battles.json",
     /// Their [`Schedule`](crate::Schedule).
     plan: "plan.json",
-    /// The latest verdicts.
+    /// Its verdicts.
     verdicts: "verdicts.json",
     /// Their [`BattleSummary`](crate::BattleSummary).
     summary: "summary.json",
-    /// The latest scores.
+    /// Its scores.
     scores: "scores.json",
     /// Their [`AnswerSummary`](crate::AnswerSummary).
     score_summary: "score-summary.json",
@@ -48,6 +48,12 @@ files! {
     generation_summary: "generation-summary.json",
     /// Which [`Shard`](crate::Shard) it is, if it is one.
     shard: "shard.json",
+    /// The benchmark's instances with their tasks, and without their content.
+    tasks: "tasks.jsonl",
+    /// Where the benchmark and the answers are.
+    inputs: "inputs.json",
+    /// The folder of the results that others replaced, or that were too narrow to replace any.
+    aside: "aside",
     /// The folder of generated images.
     images: "images",
     /// The folder of its report.

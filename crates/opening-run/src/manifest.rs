@@ -1,13 +1,15 @@
 //! A run's file of results, and for a shard the record of where they belong.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use opening_data::internal::{read_json, read_text};
-use opening_data::{Digest, Hasher};
+use opening_data::{Digest, Hasher, Instance, Resolved, model_key};
 use opening_judge::{Identity, Usage};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, Run, RunFolder, Shard};
+use crate::keeping::{Record, Saved, remove_if_there};
+use crate::{Answers, Error, Result, Run, RunFolder, Shard};
 
 /// `shard.json`: what a merge needs to know of one shard.
 #[derive(Debug, Serialize, Deserialize)]
@@ -15,6 +17,8 @@ pub(crate) struct Manifest {
     pub(crate) shard: Shard,
     /// The hash of the whole list of work and of the policy, which all shards must share.
     pub(crate) work: String,
+    /// `None` in format version 1.
+    pub(crate) content: Option<WorkContent>,
     pub(crate) worker: Identity,
     pub(crate) file: ResultsFile,
     /// The hash of that file's text.
@@ -23,6 +27,55 @@ pub(crate) struct Manifest {
     pub(crate) places: Vec<usize>,
     pub(crate) unfinished: usize,
     pub(crate) usage: Usage,
+}
+
+/// The hashes of all the work's inputs and answers, as one shard found them. Shards have no
+/// instance in common, so their own parts could not show that the answers changed between them.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WorkContent {
+    pub(crate) inputs: Digest,
+    pub(crate) answers: BTreeMap<String, Digest>,
+}
+
+impl WorkContent {
+    /// From each answer that the work needs, as an instance and a model's name.
+    pub(crate) fn of<'a>(
+        answers: &Answers<'_>,
+        needed: impl Iterator<Item = (&'a Instance, &'a str)>,
+    ) -> Self {
+        let Answers { benchmark, outputs, .. } = answers;
+        let mut by_model: BTreeMap<String, (&str, BTreeMap<&str, &Instance>)> = BTreeMap::new();
+        let mut asked: BTreeMap<&str, &Instance> = BTreeMap::new();
+        for (instance, model) in needed {
+            let (_, instances) =
+                by_model.entry(model_key(model)).or_insert((model, BTreeMap::new()));
+            instances.insert(&instance.id, instance);
+            asked.insert(&instance.id, instance);
+        }
+        let of_model = |(model, instances): (&str, BTreeMap<&str, &Instance>)| {
+            let found =
+                instances.values().map(|instance| outputs.answer(benchmark, model, instance));
+            (model.to_owned(), digest_of_all(found))
+        };
+        Self {
+            inputs: digest_of_all(
+                asked.values().map(|instance| benchmark.input(instance).map(Some)),
+            ),
+            answers: by_model.into_values().map(of_model).collect(),
+        }
+    }
+}
+
+fn digest_of_all(found: impl Iterator<Item = opening_data::Result<Option<Resolved>>>) -> Digest {
+    let mut hasher = Hasher::new("work content");
+    for resolved in found {
+        match resolved.and_then(|resolved| resolved.map(|r| r.content.digest()).transpose()) {
+            Ok(Some(digest)) => hasher.part(digest),
+            Ok(None) => hasher.part("absent"),
+            Err(_) => hasher.part("unreadable"),
+        };
+    }
+    hasher.finish()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +90,13 @@ impl ResultsFile {
         match self {
             Self::Verdicts => run.verdicts(),
             Self::Scores => run.scores(),
+        }
+    }
+
+    pub(crate) fn summary_of(self, run: &RunFolder) -> PathBuf {
+        match self {
+            Self::Verdicts => run.summary(),
+            Self::Scores => run.score_summary(),
         }
     }
 }
@@ -62,6 +122,8 @@ pub(crate) fn work_digest(work: &impl Serialize) -> Digest {
 /// What a run's results are part of.
 pub(crate) struct Part<'a> {
     pub(crate) work: Digest,
+    /// Only a shard takes the time to find this out.
+    pub(crate) content: Option<WorkContent>,
     pub(crate) worker: &'a Identity,
     pub(crate) places: Vec<usize>,
     pub(crate) unfinished: usize,
@@ -69,19 +131,31 @@ pub(crate) struct Part<'a> {
 }
 
 impl Run {
-    /// Writes the results, and for a shard where they belong.
-    pub(crate) fn save_results(
+    /// Writes the results with their summary where `saved` says, and for a shard where they belong.
+    pub(crate) fn save_results<R: Record>(
         &self,
-        file: ResultsFile,
-        records: &impl Serialize,
+        saved: &Saved,
+        records: &[R],
+        summary: &impl Serialize,
+        answers: &Answers<'_>,
         part: Part<'_>,
     ) -> Result<()> {
-        let path = file.of(self.folder());
-        self.save(&path, records)?;
-        let Some(shard) = self.shard.filter(|_| !self.is_rehearsal()) else { return Ok(()) };
+        if self.is_rehearsal() {
+            return Ok(());
+        }
+        let (folder, file) = (saved.folder(self.folder()), R::FILE);
+        let path = file.of(folder);
+        self.save(&path, &records)?;
+        self.save(&file.summary_of(folder), summary)?;
+        folder.record_inputs(answers)?;
+        let Some(shard) = self.shard else {
+            let was_shard = Manifest::read(folder).is_ok_and(|manifest| manifest.file == file);
+            return if was_shard { remove_if_there(&folder.shard()) } else { Ok(()) };
+        };
         let manifest = Manifest {
             shard,
             work: part.work.to_string(),
+            content: part.content,
             worker: part.worker.clone(),
             file,
             digest: text_digest(&read_text(path)?),
@@ -89,6 +163,6 @@ impl Run {
             unfinished: part.unfinished,
             usage: part.usage.clone(),
         };
-        self.save(&self.folder().shard(), &manifest)
+        self.save(&folder.shard(), &manifest)
     }
 }

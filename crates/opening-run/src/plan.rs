@@ -1,4 +1,4 @@
-use opening_arena::{Coverage, Pairing};
+use opening_arena::{Coverage, Pairing, all_pairs_where};
 use opening_data::{Battle, Instance, Roster};
 use serde::Serialize;
 
@@ -32,6 +32,18 @@ pub struct Schedule {
     pub coverage: Coverage,
 }
 
+impl Schedule {
+    /// Exchanges the sides of the battle at `place`.
+    pub(crate) fn swap_sides(&mut self, place: usize) {
+        let battle = &mut self.battles[place];
+        std::mem::swap(&mut battle.a, &mut battle.b);
+        for model in &mut self.coverage.models {
+            model.side_a += usize::from(model.name == battle.a.name);
+            model.side_a = model.side_a.saturating_sub(usize::from(model.name == battle.b.name));
+        }
+    }
+}
+
 impl Plan {
     /// Pairs the models on every instance that can give a verdict: one that two of them answered,
     /// or one of them where a missing answer is not skipped.
@@ -48,15 +60,22 @@ impl Plan {
             return Err(opening_arena::Error::TooFewModels(names.len()).into());
         }
         let needed = if policy.missing_answer == OnMissing::Skip { 2 } else { 1 };
-        let answered = |instance: &&Instance| {
+        let answered = |instance: &Instance| {
             names.iter().filter(|model| outputs.has_answer(model, instance)).count() >= needed
         };
-        let instances: Vec<&Instance> = benchmark.instances().iter().filter(answered).collect();
+        let instances: Vec<&Instance> =
+            benchmark.instances().iter().filter(|i| answered(i)).collect();
         if instances.is_empty() {
             return Err(Error::NothingToCompare(benchmark.path().into()));
         }
         let models = Roster::from_names(&names).models();
-        let battles = self.pairing.battles(instances.iter().copied(), &models, self.seed)?;
+        let battles = match &self.pairing {
+            // Who has answered what depends on the models, and must not change anyone's side.
+            Pairing::AllPairs => {
+                all_pairs_where(benchmark.instances(), &models, self.seed, answered)?
+            }
+            pairing => pairing.battles(instances.iter().copied(), &models, self.seed)?,
+        };
         Ok(Schedule {
             plan: Self { models: names.into_iter().map(Into::into).collect(), ..self.clone() },
             unanswered_instances: benchmark.instances().len() - instances.len(),

@@ -1,3 +1,4 @@
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use opening_data::internal::Lock;
@@ -12,6 +13,8 @@ pub struct Run {
     folder: RunFolder,
     pub(crate) store: Store,
     pub(crate) shard: Option<Shard>,
+    limit: Option<NonZeroUsize>,
+    pub(crate) replaces: bool,
     rehearsal: bool,
     _lock: Option<Lock>,
 }
@@ -23,7 +26,19 @@ impl Run {
         let lock = Lock::take(folder.path(), "lock")?;
         let lock = lock.ok_or_else(|| Error::InUse(folder.path().into()))?;
         let store = Store::open(folder.store())?;
-        Ok(Self { folder, store, shard: None, rehearsal: false, _lock: Some(lock) })
+        Ok(Self::new(folder, store, Some(lock)))
+    }
+
+    fn new(folder: RunFolder, store: Store, lock: Option<Lock>) -> Self {
+        Self {
+            folder,
+            store,
+            shard: None,
+            limit: None,
+            replaces: false,
+            rehearsal: false,
+            _lock: lock,
+        }
     }
 
     /// A run that knows what the folder's store holds, if there is one, but makes no folder and
@@ -34,7 +49,27 @@ impl Run {
             return Ok(Self { rehearsal: true, ..Self::open(folder)? });
         }
         let store = Store::open(":memory:".into())?;
-        Ok(Self { folder, store, shard: None, rehearsal: true, _lock: None })
+        Ok(Self { rehearsal: true, ..Self::new(folder, store, None) })
+    }
+
+    /// Makes the run judge or score only the first so many items of whatever it is given, for a
+    /// trial. Its summary counts the rest.
+    #[must_use]
+    pub fn with_limit(self, limit: Option<NonZeroUsize>) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Sets whether results take the place of fuller ones, which are then set aside. By default
+    /// it is the narrower ones that are [set aside](crate::Saved::Aside).
+    #[must_use]
+    pub fn with_replacing(self, replaces: bool) -> Self {
+        Self { replaces, ..self }
+    }
+
+    /// The items within the limit, and how many it cuts off.
+    pub(crate) fn within_limit<'a, T>(&self, items: &'a [T]) -> (&'a [T], usize) {
+        let kept = self.limit.map_or(items.len(), |limit| limit.get().min(items.len()));
+        (&items[..kept], items.len() - kept)
     }
 
     /// Whether it comes from [`rehearse`](Self::rehearse).
@@ -52,10 +87,15 @@ impl Run {
         &self.folder
     }
 
-    /// Writes `battles.json`, and `plan.json` with how they were drawn.
+    /// Writes `battles.json`, and `plan.json` with how they were drawn, in place of any that are
+    /// there. [`judge_schedule`](Self::judge_schedule) keeps them with their verdicts instead.
     pub fn save_schedule(&self, schedule: &Schedule) -> Result<()> {
-        self.save(&self.folder.battles(), &schedule.battles)?;
-        self.save(&self.folder.plan(), schedule)
+        self.save_schedule_in(&self.folder, schedule)
+    }
+
+    pub(crate) fn save_schedule_in(&self, folder: &RunFolder, schedule: &Schedule) -> Result<()> {
+        self.save(&folder.battles(), &schedule.battles)?;
+        self.save(&folder.plan(), schedule)
     }
 
     pub(crate) fn save(&self, path: &Path, value: &impl Serialize) -> Result<()> {

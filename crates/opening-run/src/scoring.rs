@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use opening_data::{Digest, Instance, OnProgress, Phase, Progress, Resolved, Score};
+use opening_data::{
+    Digest, Instance, OnProgress, Origin, Phase, Progress, Resolved, Score, model_key,
+};
 use opening_judge::{Capacity, ErrorKind, Identity, JudgeError, Marks, Scorer, Submission};
 
 use crate::answers::{Loader, answer_gap, input_gap};
-use crate::manifest::{Part, ResultsFile, work_digest};
+use crate::keeping::{Extent, Saved, is_lasting};
+use crate::manifest::{Part, WorkContent, work_digest};
 use crate::{AnswerSummary, Answers, Error, OnMissing, Outcome, Result, Run, Work};
 
 /// One model's answer to one instance.
@@ -34,6 +37,8 @@ pub struct Scored {
     pub scores: Vec<Score>,
     /// What became of the other answers.
     pub summary: AnswerSummary,
+    /// Where they were written.
+    pub saved: Saved,
 }
 
 impl<'a> Answers<'a> {
@@ -64,7 +69,9 @@ struct Loaded<'a> {
 
 impl Run {
     /// Scores every entry that the store does not hold yet, and writes `scores.json` and
-    /// `score-summary.json` in the run's folder. An entry's failure is in the summary.
+    /// `score-summary.json`. An entry's failure is in the summary.
+    ///
+    /// No score that the run has is lost: [`Scored::saved`] says which were set aside.
     pub fn score(
         &self,
         scorer: &dyn Scorer,
@@ -76,6 +83,9 @@ impl Run {
         if [policy.missing_answer, policy.missing_image].contains(&OnMissing::Forfeit) {
             return Err(Error::Request("a score cannot be forfeited: use skip or judge".into()));
         }
+        let (entries, beyond_limit) = self.within_limit(entries);
+        let needed = entries.iter().map(|entry| (entry.instance, entry.model));
+        let content = self.shard.map(|_| WorkContent::of(answers, needed));
         let ours = self.share(entries, |entry| &entry.instance.id);
         let (mut loader, mut prepared) = (Loader::new(*answers), Vec::new());
         for (_, entry) in &ours {
@@ -87,11 +97,13 @@ impl Run {
             _ => None,
         }));
         let worker = scorer.identity();
-        let mut summary = AnswerSummary { workers: vec![worker.clone()], ..Default::default() };
+        let mut summary =
+            AnswerSummary { workers: vec![worker.clone()], beyond_limit, ..Default::default() };
         let work = Scoring(scorer);
         let mut outcomes =
             self.perform_at_cost(&work, &items, |marks| &marks.usage, &mut summary.cost, progress)?;
 
+        let origin = Origin::Judge(worker.digest());
         let (mut scores, mut places) = (Vec::new(), Vec::new());
         for ((place, entry), prepared) in ours.into_iter().zip(prepared) {
             let whose = (entry.instance.id.as_str(), entry.model);
@@ -110,16 +122,31 @@ impl Run {
             let version = summary.cost.version_note(&marks.usage);
             let mut score = Score::new(whose.0, whose.1, marks.criteria);
             (score.rubric, score.judge) = (Some(scorer.rubric().into()), Some(worker.name.clone()));
+            score.origin = origin;
             score.notes = marks.notes.into_iter().chain(gaps).chain(version).collect();
             scores.push(score);
             places.push(place);
         }
         let whole = Vec::from_iter(entries.iter().map(|entry| (&entry.instance.id, entry.model)));
         let (work, unfinished) = (work_digest(&(whole, policy)), summary.counts.unfinished());
-        let part = Part { work, worker: &worker, places, unfinished, usage: &summary.cost.results };
-        self.save_results(ResultsFile::Scores, &scores, part)?;
-        self.save(&self.folder().score_summary(), &summary)?;
-        Ok(Scored { scores, summary })
+        let usage = &summary.cost.results;
+        let part = Part { work, content, worker: &worker, places, unfinished, usage };
+        let saved = self.make_room(&scores, &extent(&scores, &summary))?;
+        self.save_results(&saved, &scores, &summary, answers, part)?;
+        Ok(Scored { scores, summary, saved })
+    }
+}
+
+pub(crate) fn extent(scores: &[Score], summary: &AnswerSummary) -> Extent {
+    let failed = summary.failures.iter().map(|failure| model_key(&failure.model));
+    Extent {
+        models: scores.iter().map(|score| score.model.key()).chain(failed).collect(),
+        decided_any: !scores.is_empty(),
+        lasting_failures: summary
+            .failures
+            .iter()
+            .filter(|failure| is_lasting(&failure.what))
+            .count(),
     }
 }
 

@@ -4,11 +4,12 @@ use anyhow::Result;
 use opening_run::{Answers, BattleSummary, Plan, Schedule};
 use serde::Serialize;
 
+use super::keeping::KeepingArgs;
 use super::options::{AnswerArgs, JudgeArgs};
 use super::shard::ShardArgs;
 use super::summary;
 use crate::output::Output;
-use crate::pairing::{PairingArgs, apply_limit};
+use crate::pairing::PairingArgs;
 use crate::progress::meter;
 use crate::stats::Ranking;
 
@@ -25,6 +26,8 @@ pub struct Args {
     /// Do not write the HTML report into the run's folder
     #[arg(long)]
     no_report: bool,
+    #[command(flatten)]
+    keeping: KeepingArgs,
     #[command(flatten)]
     shard: ShardArgs,
     #[command(flatten)]
@@ -51,11 +54,9 @@ impl Args {
         let mut schedule = plan.schedule(&answers)?;
 
         let run = self.judge.hosted.open_run(&self.run, &self.shard)?;
+        let run = run.with_limit(self.pairing.limit).with_replacing(self.keeping.replace);
         let (judge, ledger) = self.judge.load()?;
-        run.save_schedule(&schedule)?;
-        let cut = apply_limit(&mut schedule.battles, self.pairing.limit);
-
-        let judged = run.judge(&judge, &answers, &schedule.battles, &meter())?;
+        let judged = run.judge_schedule(&judge, &answers, &mut schedule, &meter())?;
         if run.is_rehearsal() {
             return summary::rehearsed_battles(&judged.summary, &ledger);
         }
@@ -66,14 +67,15 @@ impl Args {
         ranking.describe(&mut output);
         summary::describe(&judged, &run, &ledger, &mut output);
         output.note_count(schedule.unanswered_instances, "Instances that too few models answered");
-        output.note_count(cut, "Battles left out by --limit");
         for folder in outputs.ignored_folders() {
             output.notes.push(format!("Ignored, as not named MODEL_output: {}", folder.display()));
         }
-        output.notes.push(format!("Verdicts: {}", run.folder().verdicts().display()));
-        if !self.no_report && run.shard().is_none() {
+        let folder = judged.saved.folder(run.folder());
+        output.notes.push(format!("Verdicts: {}", folder.verdicts().display()));
+        let has_news = judged.decided_any() || folder == run.folder();
+        if !self.no_report && run.shard().is_none() && has_news {
             // The leaderboard is printed even where its report cannot be written.
-            match opening_web::write_run_report(run.folder(), &benchmark, &outputs, &meter()) {
+            match opening_web::write_run_report(folder, &benchmark, &outputs, &meter()) {
                 Ok(page) => output.notes.push(format!("Report: {}", page.display())),
                 Err(error) => _ = output.failure.get_or_insert(format!("no report: {error}")),
             }

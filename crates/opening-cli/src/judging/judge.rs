@@ -3,14 +3,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use opening_data::read_battles;
-use opening_run::Answers;
+use opening_metrics::Dissent;
+use opening_run::{Answers, BattleSummary};
+use serde::Serialize;
 
+use super::keeping::KeepingArgs;
 use super::options::{AnswerArgs, JudgeArgs};
 use super::results::ResultArgs;
 use super::shard::ShardArgs;
 use super::summary;
 use crate::output::Output;
-use crate::pairing::apply_limit;
 use crate::progress::meter;
 
 #[derive(clap::Args)]
@@ -26,30 +28,43 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
     #[command(flatten)]
+    keeping: KeepingArgs,
+    #[command(flatten)]
     shard: ShardArgs,
     #[command(flatten)]
     judge: JudgeArgs,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    summary: &'a BattleSummary,
+    #[serde(skip_serializing_if = "Dissent::is_empty")]
+    dissent: Dissent,
 }
 
 impl Args {
     pub fn run(self) -> Result<Output> {
         let (benchmark, outputs, policy) = self.answers.read()?;
         let answers = Answers::new(&benchmark, &outputs).with_policy(policy);
-        let mut battles = read_battles(&self.battles)?;
+        let battles = read_battles(&self.battles)?;
         ensure!(!battles.is_empty(), "{}: holds no battles", self.battles.display());
-        let cut = apply_limit(&mut battles, self.limit);
         let folder = self.results.run_folder([benchmark.path(), &self.battles])?;
         let run = self.judge.hosted.open_run(&folder, &self.shard)?;
+        let run = run.with_limit(self.limit).with_replacing(self.keeping.replace);
         let (judge, ledger) = self.judge.load()?;
         let judged = run.judge(&judge, &answers, &battles, &meter())?;
         if run.is_rehearsal() {
             return summary::rehearsed_battles(&judged.summary, &ledger);
         }
 
-        let mut output = Output::new(&judged.summary, [])?;
+        let dissent = Dissent::of(&judged.verdicts);
+        let mut output = Output::new(&Json { summary: &judged.summary, dissent }, [])?;
+        output.notes.extend(dissent.notes());
         summary::describe(&judged, &run, &ledger, &mut output);
-        output.note_count(cut, "Battles left out by --limit");
-        self.results.write("Verdicts", &judged.verdicts, &mut output)?;
+        if judged.decided_any() || !self.results.out.exists() {
+            self.results.write("Verdicts", &judged.verdicts, &mut output)?;
+        }
         Ok(output)
     }
 }

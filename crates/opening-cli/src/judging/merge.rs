@@ -2,8 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use opening_data::Table;
+use opening_run::results::Unit;
 use opening_run::{RunFolder, merge};
 
+use super::keeping::note_saved;
 use super::results::ResultArgs;
 use super::summary::note_versions;
 use crate::output::Output;
@@ -32,6 +34,18 @@ impl Args {
         table.push([merged.shards, merged.records, unfinished].map(Into::into));
         let mut output = Output::new(&merged, [table])?;
         note_versions(&merged.usage, &mut output);
+        if !merged.unchecked.is_empty() {
+            output.notes.push(format!(
+                "Shards of format version 1 do not record their answers, so it cannot be checked \
+                 that these saw the same: {}",
+                merged.unchecked.join(", ")
+            ));
+        }
+        if let Some(counts) = &merged.counts {
+            output.tables.extend(counts.table());
+        }
+        let scored = merged.counts.as_ref().is_some_and(|counts| counts.unit == Unit::Answers);
+        note_saved(&merged.saved, &into, if scored { "scores" } else { "rank" }, &mut output);
         output.notes.push(format!("Results: {}", out.display()));
         output.failure = (unfinished > 0).then(|| {
             let shards = Vec::from_iter(merged.unfinished.into_keys()).join(", ");

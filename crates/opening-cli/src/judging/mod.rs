@@ -4,6 +4,7 @@ mod eval;
 mod generate;
 mod hosted;
 mod judge;
+mod keeping;
 mod ledger;
 mod merge;
 mod options;

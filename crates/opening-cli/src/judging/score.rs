@@ -10,13 +10,13 @@ use opening_run::{AnswerSummary, Answers};
 use serde::Serialize;
 
 use super::hosted::HostedArgs;
+use super::keeping::{KeepingArgs, note_saved};
 use super::options::AnswerArgs;
 use super::results::ResultArgs;
 use super::shard::ShardArgs;
 use super::{scores, summary};
 use crate::local::LocalArgs;
 use crate::output::Output;
-use crate::pairing::apply_limit;
 use crate::progress::meter;
 
 #[derive(clap::Args)]
@@ -37,6 +37,8 @@ pub struct Args {
     /// Score only the first N answers, for a trial
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
+    #[command(flatten)]
+    keeping: KeepingArgs,
     #[command(flatten)]
     shard: ShardArgs,
     #[command(flatten)]
@@ -61,7 +63,6 @@ impl Args {
             // A trial on a few answers should not be spent on absent ones.
             entries.sort_by_key(|entry| !outputs.has_answer(entry.model, entry.instance));
         }
-        let cut = apply_limit(&mut entries, self.limit);
         let folder = self
             .results
             .run_folder([benchmark.path()].into_iter().chain(self.rubric.as_deref()))?;
@@ -75,6 +76,7 @@ impl Args {
         let scorer = self.judge.load_scorer(rubric.clone(), &options)?;
 
         let run = self.hosted.open_run(&folder, &self.shard)?;
+        let run = run.with_limit(self.limit).with_replacing(self.keeping.replace);
         let scored = run.score(&*scorer, &answers, &entries, &meter())?;
         let ledger = &options.hosted.ledger;
         if run.is_rehearsal() {
@@ -92,11 +94,12 @@ impl Args {
         summary::describe_answers(
             &scored.summary,
             &run,
-            &run.folder().score_summary(),
+            &scored.saved.folder(run.folder()).score_summary(),
             ledger,
             &mut output,
         );
-        output.note_count(cut, "Answers left out by --limit");
+        output.note_count(scored.summary.beyond_limit, "Answers left out by --limit");
+        note_saved(&scored.saved, run.folder(), "scores", &mut output);
         Ok(output)
     }
 }

@@ -1,16 +1,17 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use opening_data::{Benchmark, Cell, Rubric, Scores, Table};
+use anyhow::{Result, ensure};
+use opening_data::{Benchmark, Cell, Rubric, Table};
 use opening_metrics::scores::{
     Compat, ModelScores, ScoreGroup, ScoreOptions, ScoreSummary, summarise,
 };
+use opening_run::results::{LoadedScores, Omissions};
 use serde::Serialize;
 
 use super::summary::EXAMPLES;
-use crate::cells::{bounded, note_warnings, number, row};
+use crate::cells::{bounded, note_omissions, note_warnings, number, row};
 use crate::output::Output;
-use crate::stats::{IntervalArgs, one_of, scores_file};
+use crate::stats::{IntervalArgs, one_of};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum By {
@@ -28,6 +29,7 @@ pub struct Args {
     #[arg(long, value_enum)]
     by: Option<By>,
     /// The benchmark, for the names of topics and tasks, or where ids are not MMSSDDD
+    /// [default: the run's]
     #[arg(long, value_name = "FILE")]
     benchmark: Option<PathBuf>,
     /// Check marks against this rubric: opening, interleavedeval or a JSON file
@@ -46,31 +48,33 @@ struct Json<'a> {
     summary: &'a ScoreSummary,
     unusable: &'a [String],
     flaws: &'a [String],
+    omissions: &'a Omissions,
 }
 
 impl Args {
     pub fn run(self) -> Result<Output> {
         let rubric = self.rubric.map(Rubric::load).transpose()?;
-        let (mut scores, mut unusable, mut flaws) = (Vec::new(), Vec::new(), Vec::new());
-        for path in &self.files {
-            let file = Scores::read(scores_file(path), rubric.as_ref())?;
-            match (&file.scores[..], &file.unusable[..]) {
-                ([], []) => bail!("{}: holds no scores", path.display()),
-                ([], [first, ..]) => bail!("no score in this file can be used: {first}"),
-                _ => scores.extend(file.scores),
-            }
-            unusable.extend(file.unusable.iter().map(ToString::to_string));
-            flaws.extend(file.flaws.iter().map(ToString::to_string));
-        }
-        let benchmark = self.benchmark.map(Benchmark::read).transpose()?;
+        let LoadedScores { scores, unusable, flaws, omissions, source, tasks, .. } =
+            LoadedScores::pool(&self.files, rubric.as_ref())?;
+        let benchmark = self.benchmark.map(Benchmark::read).transpose()?.or(tasks);
         let mut options = ScoreOptions::default();
         (options.benchmark, options.rubric) = (benchmark.as_ref(), rubric.as_ref());
         options.compat = self.compat;
         let summary = summarise(&scores, &options, &self.intervals.bootstrap()?)?;
 
-        let mut output =
-            Output::new(&Json { summary: &summary, unusable: &unusable, flaws: &flaws }, [])?;
+        ensure!(
+            !(matches!(self.by, Some(By::Topic | By::Task)) && summary.tasks.is_empty()),
+            "{source}: no instance has a known task; name their benchmark with --benchmark"
+        );
+
+        let json =
+            Json { summary: &summary, unusable: &unusable, flaws: &flaws, omissions: &omissions };
+        let mut output = Output::new(&json, [])?;
         describe(&summary, self.by, benchmark.as_ref(), &mut output);
+        // The unusable records are counted below, with examples.
+        let mut of_runs = omissions;
+        of_runs.unusable_scores = 0;
+        note_omissions(&mut output, &of_runs);
         for (messages, what) in [(unusable, "Records left out"), (flaws, "Records used in part")] {
             output.note_count(messages.len(), what);
             output.notes.extend(messages.into_iter().take(EXAMPLES));
@@ -87,7 +91,9 @@ pub fn describe(
 ) {
     let mut title =
         summary.rubric.as_ref().map_or("Scores".into(), |name| format!("Scores on {name}"));
-    if !summary.judges.is_empty() {
+    if summary.has_mixed_judges() {
+        title += ", by several judges";
+    } else if !summary.judges.is_empty() {
         title += &format!(", by {}", summary.judges.join("; "));
     }
     output.tables.push(match by {
@@ -124,13 +130,23 @@ fn mark(value: Option<f64>) -> Cell {
 
 fn header<'a>(lead: &[&'a str], summary: &'a ScoreSummary) -> Vec<&'a str> {
     let fixed = ["model", "instances", "overall", "low", "high"];
-    lead.iter().copied().chain(fixed).chain(summary.criteria.iter().map(String::as_str)).collect()
+    let criteria = summary.criteria.iter().map(String::as_str);
+    lead.iter().copied().chain(fixed).chain(criteria).chain(judge_heading(summary)).collect()
+}
+
+fn judge_heading(summary: &ScoreSummary) -> Option<&'static str> {
+    summary.has_mixed_judges().then_some("judge")
+}
+
+fn judge_cell(model: &ModelScores, summary: &ScoreSummary) -> Option<Cell> {
+    summary.has_mixed_judges().then(|| model.judges.join("; ").into())
 }
 
 fn cells(model: &ModelScores, summary: &ScoreSummary) -> Vec<Cell> {
     let means = summary.criteria.iter().map(|name| mark(model.criteria.get(name).map(|c| c.mean)));
     let overall = bounded(model.overall, model.interval, mark);
-    row![[model.name.as_str()], [model.instances], overall, means].collect()
+    row![[model.name.as_str()], [model.instances], overall, means, judge_cell(model, summary)]
+        .collect()
 }
 
 fn by_group(title: &str, summary: &ScoreSummary, groups: &[ScoreGroup]) -> Table {
@@ -145,11 +161,17 @@ fn by_group(title: &str, summary: &ScoreSummary, groups: &[ScoreGroup]) -> Table
 }
 
 fn by_criterion(title: &str, summary: &ScoreSummary) -> Table {
-    let mut table = Table::new(title, ["criterion", "model", "count", "mean", "low", "high"]);
+    let header = ["criterion", "model", "count", "mean", "low", "high"];
+    let mut table = Table::new(title, header.into_iter().chain(judge_heading(summary)));
     for name in &summary.criteria {
         for (model, c) in summary.models.iter().filter_map(|m| Some((m, m.criteria.get(name)?))) {
             let mean = bounded(Some(c.mean), c.interval, mark);
-            table.push(row![[name.as_str(), &model.name], [c.count], mean]);
+            table.push(row![
+                [name.as_str(), &model.name],
+                [c.count],
+                mean,
+                judge_cell(model, summary)
+            ]);
         }
     }
     table
@@ -161,12 +183,22 @@ fn as_released(title: &str, summary: &ScoreSummary) -> Table {
     criteria.sort_unstable();
     let mut table = Table::new(
         title,
-        [&["Rank", "Model_ID", "Model_Name"], &criteria[..], &["Overall"]].concat(),
+        [
+            &["Rank", "Model_ID", "Model_Name"],
+            &criteria[..],
+            &["Overall"],
+            judge_heading(summary).as_slice(),
+        ]
+        .concat(),
     );
     for (rank, model) in (1..).zip(&summary.models) {
         let means = criteria.iter().map(|&name| model.criteria.get(name).map(|c| c.mean));
         let lead = [Cell::Count(rank), model.id.as_str().into(), model.name.as_str().into()];
-        table.push(lead.into_iter().chain(means.chain([model.overall]).map(mark)));
+        table.push(
+            lead.into_iter()
+                .chain(means.chain([model.overall]).map(mark))
+                .chain(judge_cell(model, summary)),
+        );
     }
     table
 }

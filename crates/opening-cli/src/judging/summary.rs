@@ -6,8 +6,10 @@ use anyhow::Result;
 use opening_data::{Cell, Table};
 use opening_judge::hosted::Ledger;
 use opening_judge::{ErrorKind, JudgeError, Usage};
+use opening_run::results::RunCounts;
 use opening_run::{AnswerSummary, BattleCounts, BattleSummary, Cost, Judged, Run};
 
+use super::keeping::note_saved;
 use super::ledger::{note_ledger, rehearsed};
 use crate::output::Output;
 
@@ -18,6 +20,8 @@ pub fn describe(judged: &Judged, run: &Run, ledger: &Ledger, output: &mut Output
     let BattleSummary { judge, policy, counts, cost, models, missing_input_images, .. } =
         &judged.summary;
     output.tables.push(count_table(&judge.name, counts));
+    let folder = judged.saved.folder(run.folder());
+    output.tables.extend(RunCounts::of_battles(folder, &judged.summary).table());
     if !models.iter().all(|model| model.is_whole()) {
         let title = format!(
             "Gaps (missing answer: {}; missing image: {})",
@@ -39,11 +43,13 @@ pub fn describe(judged: &Judged, run: &Run, ledger: &Ledger, output: &mut Output
     let noted = judged.verdicts.iter().filter(|verdict| !verdict.notes.is_empty()).count();
     output.note_count(noted, "Verdicts with `notes` on what was missing, shrunk or passed on");
     let stopped = note_failures(battle_failures(&judged.summary), output);
-    let details = run.folder().summary();
+    let details = folder.summary();
     if counts.skipped + counts.failed > 0 {
         output.notes.push(format!("Every skipped and failed battle: {}", details.display()));
     }
     note_work(run, cost, ledger, output);
+    output.note_count(judged.summary.beyond_limit, "Battles left out by --limit");
+    note_saved(&judged.saved, run.folder(), "rank --from judge", output);
     output.failure = match counts.unfinished() {
         // A shard may be dealt nothing to judge.
         0 if judged.verdicts.is_empty() && run.shard().is_none() => {
@@ -79,6 +85,7 @@ pub fn describe_answers(
             ("not_reached", counts.not_reached),
         ],
     ));
+    output.tables.extend(RunCounts::of_answers(run.folder(), summary).table());
     if let [first, ..] = &gaps[..] {
         let (count, id, reason) = (gaps.len(), &first.instance, &first.what.reason);
         output.notes.push(format!("Gaps in what was worked on: {count}, such as {id}: {reason}"));

@@ -105,6 +105,11 @@ impl VotingArgs {
             let example = one_line(&format!("{} ({})", first.battle, first.reason));
             say!("Battles that cannot be shown: {}, such as {example}", skipped.len());
         }
+        if let stale @ 1.. = voting.stale_votes() {
+            say!(
+                "Votes on answers that have changed since, whose battles are dealt again: {stale}"
+            );
+        }
         Ok(Some(voting))
     }
 }

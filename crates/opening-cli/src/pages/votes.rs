@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use opening_data::{Table, write_json};
 use opening_run::votes::read_votes;
 
@@ -22,6 +22,12 @@ impl Args {
         let votes = read_votes(&self.run)?;
         if let Some(out) = &self.out {
             refuse_overwrite(out, [&self.run])?;
+            ensure!(
+                !votes.verdicts.is_empty() || !out.exists(),
+                "{}: has no current vote, so {} is left as it is",
+                self.run.display(),
+                out.display()
+            );
             write_json(out, &votes.verdicts)?;
         }
         let mut raters: BTreeMap<&str, usize> = BTreeMap::new();
@@ -31,10 +37,12 @@ impl Args {
         let mut table = Table::new(format!("Votes: {}", votes.verdicts.len()), ["rater", "votes"]);
         raters.iter().for_each(|(&rater, &count)| table.push([rater.into(), count.into()]));
         let json = serde_json::json!({
-            "votes": votes.verdicts.len(), "skipped": votes.undecided, "raters": raters,
+            "votes": votes.verdicts.len(), "skipped": votes.undecided, "stale": votes.stale,
+            "raters": raters,
         });
         let mut output = Output::new(&json, [table])?;
         output.note_count(votes.undecided, "Skipped");
+        output.note_count(votes.stale, "Left out, as the answers have changed since");
         Ok(output)
     }
 }

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use opening_data::{Cell, Table};
 use opening_metrics::{AgreementRule, agreement};
+use opening_run::results::LoadedVerdicts;
 
-use super::input::Votes;
 use super::json::Json;
-use super::options::IntervalArgs;
+use super::options::{FromArg, IntervalArgs};
 use crate::cells::{bounded, note_unmatched, note_warnings, row};
 use crate::output::Output;
 
@@ -20,14 +20,16 @@ pub struct Args {
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     unseen: Vec<String>,
     #[command(flatten)]
+    from: FromArg,
+    #[command(flatten)]
     intervals: IntervalArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Output> {
         let bootstrap = &self.intervals.bootstrap()?;
-        let reference = Votes::read(&self.reference)?;
-        let candidate = Votes::read_judge(&self.candidate, &self.reference)?;
+        let [reference, candidate] =
+            LoadedVerdicts::read_two([&self.reference, &self.candidate], self.from.decider)?;
         let unseen: Vec<&str> = self.unseen.iter().map(String::as_str).collect();
         let found = agreement(&reference.verdicts, &candidate.verdicts, &unseen, bootstrap)?;
 
@@ -48,8 +50,8 @@ impl Args {
             table.push(row![["harmonic mean", rule.name()], cells, [Cell::Empty]]);
         }
 
-        let undecided = reference.undecided + candidate.undecided;
-        let mut output = Json { figures: &found, undecided, bootstrap }.output([table])?;
+        let omissions = [&reference.omissions, &candidate.omissions];
+        let mut output = Json::new(&found, omissions, bootstrap).output([table])?;
         note_unmatched(&mut output, &found.left_out, ["the reference", "the candidate"]);
         note_warnings(&mut output, &found.warnings);
         output.failure =

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use opening_data::{Cell, Table, Winner};
 use opening_metrics::{AgreementRule, Audit, AuditOptions, Bias, JudgeAudit, Rate, audit};
+use opening_run::results::LoadedVerdicts;
 
-use super::input::Votes;
 use super::json::Json;
 use super::options::{IntervalArgs, SizeArgs};
 use crate::cells::{CORRELATION, DIFFERENCE, bounded, coefficient, correlation, difference};
@@ -27,12 +27,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Output> {
         let bootstrap = &self.intervals.bootstrap()?;
-        let people = Votes::read(&self.human)?;
-        let judges = self.judges.iter().map(|path| Votes::read_judge(path, &self.human));
-        let judges: Vec<Votes> = judges.collect::<Result<_>>()?;
+        let (people, judges) = LoadedVerdicts::read_people_and_judges(&self.human, &self.judges)?;
         let (benchmark, sizes) = self.answers.read(&people.verdicts)?;
         let mut options = AuditOptions::default();
-        (options.benchmark, options.sizes) = (benchmark.as_ref(), sizes.as_ref());
+        let recorded = judges.iter().chain([&people]).find_map(|loaded| loaded.tasks.as_ref());
+        options.benchmark = benchmark.as_ref().or(recorded);
+        options.sizes = sizes.as_ref();
         let named: Vec<_> = judges.iter().map(|j| (j.source.as_str(), &j.verdicts[..])).collect();
         let found = audit(&people.verdicts, &named, &options, bootstrap)?;
 
@@ -42,8 +42,8 @@ impl Args {
                 .extend([confusion, biases, leaderboards, topics, calibration].map(|of| of(judge)));
         }
         tables.retain(|table| !table.rows.is_empty());
-        let undecided = judges.iter().chain([&people]).map(|votes| votes.undecided).sum();
-        let mut output = Json { figures: &found, undecided, bootstrap }.output(tables)?;
+        let omissions = judges.iter().chain([&people]).map(|loaded| &loaded.omissions);
+        let mut output = Json::new(&found, omissions, bootstrap).output(tables)?;
         if sizes.is_none() {
             output
                 .notes
@@ -52,7 +52,10 @@ impl Args {
         for judge in &found.judges {
             let start = output.notes.len();
             note_unmatched(&mut output, &judge.left_out, [&people.source, "it"]);
-            output.note_count(judge.unplaced, "In no topic, as their task is unknown");
+            output.note_count(
+                judge.unplaced,
+                "In no topic, as their task is unknown without --benchmark",
+            );
             if judge.calibration.is_none() {
                 output.notes.push("No calibration, as it gives no probabilities".into());
             }

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use opening_data::{Cell, Table};
 use opening_metrics::{TieRule, corrected_win_rates};
+use opening_run::results::LoadedVerdicts;
 
-use super::input::Votes;
 use super::json::Json;
 use super::options::{IntervalArgs, one_of};
 use crate::cells::{bounded, note_unmatched, note_warnings, number, row};
@@ -26,8 +26,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Output> {
         let (bootstrap, rule) = (&self.intervals.bootstrap()?, self.rule);
-        let (people, judge) =
-            (Votes::read(&self.human)?, Votes::read_judge(&self.judge, &self.human)?);
+        let (people, judges) = LoadedVerdicts::read_people_and_judges(&self.human, &[self.judge])?;
+        let judge = &judges[0];
         let found = corrected_win_rates(&people.verdicts, &judge.verdicts, bootstrap)?;
 
         let title = format!(
@@ -49,9 +49,11 @@ impl Args {
                 [number(model.worth_votes, 0)],
             ]);
         }
-        let undecided = people.undecided + judge.undecided;
-        let mut output = Json { figures: &found, undecided, bootstrap }.output([table])?;
+        let omissions = [&people.omissions, &judge.omissions];
+        let mut output = Json::new(&found, omissions, bootstrap).output([table])?;
         output.notes.push("They hold if the voted battles were drawn at random".into());
+        output
+            .note_count(found.forfeits, "Forfeits, which count as they are and are not corrected");
         // The battles that only the judge decides are the point here, and not left out.
         let mut left_out = found.left_out;
         left_out.only_candidate = 0;

@@ -3,13 +3,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use opening_data::Table;
 use opening_metrics::scores::ScoreSet;
-use opening_metrics::{Bootstrap, Correlation, TieRule, leaderboard};
+use opening_metrics::{Bootstrap, Correlation, TieRule, Warning, leaderboard};
 use opening_metrics::{correlate_models, correlate_scores};
+use opening_run::results::{Loaded, Omissions};
 use serde::Serialize;
 
-use super::input::Results;
-use super::options::one_of;
-use crate::cells::{CORRELATION, correlation, note_undecided, note_unusable, row};
+use super::options::{FromArg, one_of};
+use crate::cells::{CORRELATION, correlation, note_omissions, note_warnings, row};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -24,37 +24,39 @@ pub struct Args {
     /// For scores, the criterion to rank by [default: the overall score]
     #[arg(long, value_name = "NAME")]
     criterion: Option<String>,
+    #[command(flatten)]
+    from: FromArg,
 }
 
 #[derive(Serialize)]
-struct Json {
+struct Json<'a> {
     models: Correlation,
     /// Where both files hold scores.
     answers: Option<Correlation>,
     undecided: usize,
     unusable_scores: usize,
+    omissions: &'a Omissions,
+    warnings: &'a [Warning],
 }
 
 impl Args {
     pub fn run(self) -> Result<Output> {
-        let sets = [Results::read(&self.first)?, Results::read(&self.second)?];
-        let (mut boards, mut answers) = (Vec::new(), Vec::new());
-        let (mut undecided, mut unusable_scores) = (0, 0);
+        let paths = [&self.first, &self.second];
+        let sets = paths.into_iter().map(|path| Loaded::read(path, self.from.decider));
+        let sets = sets.collect::<Result<Vec<_>, _>>()?;
+        let (mut boards, mut answers, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
         for set in &sets {
             match set {
-                Results::Votes(votes) => {
-                    let models = leaderboard(&votes.verdicts, &Bootstrap::OFF).models;
-                    let rates = models
-                        .into_iter()
-                        .filter_map(|m| Some((m.name, m.win_rate.get(self.rule)?)));
-                    boards.push(Vec::from_iter(rates));
-                    undecided += votes.undecided;
+                Loaded::Verdicts(votes) => {
+                    let board = leaderboard(&votes.verdicts, &Bootstrap::OFF);
+                    boards.push(board.ranking_figures(self.rule));
+                    warnings.extend(board.warnings.into_iter().filter(Warning::is_about_the_order));
                 }
-                Results::Scores { scores, unusable: more } => {
-                    let set = ScoreSet::of(scores, self.criterion.as_deref())?;
+                Loaded::Scores(loaded) => {
+                    let set = ScoreSet::of(&loaded.scores, self.criterion.as_deref())?;
                     boards.push(set.models);
                     answers.push(set.answers);
-                    unusable_scores += more;
+                    warnings.extend(set.warnings.into_iter().filter(Warning::is_about_the_order));
                 }
             }
         }
@@ -66,14 +68,18 @@ impl Args {
         let title = format!("{} against {}", self.first.display(), self.second.display());
         let mut table = Table::new(title, [&["over", "count"][..], &CORRELATION].concat());
         let levels = [("models", Some(models)), ("answers", answers)];
-        let mut output = Output::new(&Json { models, answers, undecided, unusable_scores }, [])?;
+        let omissions: &Omissions = &sets.iter().map(Loaded::omissions).sum();
+        let Omissions { undecided, unusable_scores, .. } = *omissions;
+        let json =
+            Json { models, answers, undecided, unusable_scores, omissions, warnings: &warnings };
+        let mut output = Output::new(&json, [])?;
         for (level, found) in levels.into_iter().filter_map(|(level, x)| Some((level, x?))) {
             table.push(row![[level], [found.items], correlation(&found)]);
             output.note_count(found.unmatched, &format!("Left out, as {level} of only one file"));
         }
         output.tables.push(table);
-        note_undecided(&mut output, undecided);
-        note_unusable(&mut output, unusable_scores);
+        note_omissions(&mut output, omissions);
+        note_warnings(&mut output, &warnings);
         Ok(output)
     }
 }

@@ -5,7 +5,6 @@ mod audit;
 mod compare;
 mod correct;
 mod correlate;
-mod input;
 mod json;
 mod options;
 mod rank;
@@ -14,8 +13,7 @@ mod raters;
 mod sample;
 
 use anyhow::Result;
-pub use input::{Votes, scores_file};
-pub use options::{IntervalArgs, one_of};
+pub use options::{FromArg, IntervalArgs, one_of};
 pub use ranking::Ranking;
 
 use crate::output::Output;

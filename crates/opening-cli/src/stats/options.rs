@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use opening_data::{AnswerSizes, Benchmark, Outputs, Verdict};
 use opening_metrics::Bootstrap;
+use opening_run::results::Decider;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Intervals")]
@@ -33,8 +34,16 @@ impl IntervalArgs {
 }
 
 #[derive(clap::Args)]
+pub struct FromArg {
+    /// Whose verdicts to read from a run [default: people's, or the judge's while nobody has voted]
+    #[arg(long = "from", value_name = "WHO", value_parser = one_of(Decider::ALL, Decider::name))]
+    pub decider: Option<Decider>,
+}
+
+#[derive(clap::Args)]
 pub struct SizeArgs {
     /// The benchmark, for the names of topics and tasks, or where ids are not MMSSDDD
+    /// [default: the run's]
     #[arg(long, value_name = "FILE")]
     benchmark: Option<PathBuf>,
     /// The folder of MODEL_output folders, for the answers' length and images

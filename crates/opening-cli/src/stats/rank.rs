@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use opening_metrics::{Control, RatingOptions};
 use opening_metrics::{by_task, by_topic, head_to_head, majority, settling};
+use opening_run::results::LoadedVerdicts;
 
-use super::input::Votes;
-use super::options::{IntervalArgs, SizeArgs, one_of};
+use super::options::{FromArg, IntervalArgs, SizeArgs, one_of};
 use super::ranking::{Detail, Ranking};
 use crate::output::Output;
 
@@ -41,6 +41,8 @@ pub struct Args {
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     new_model: Vec<String>,
     #[command(flatten)]
+    from: FromArg,
+    #[command(flatten)]
     answers: SizeArgs,
     #[command(flatten)]
     intervals: IntervalArgs,
@@ -49,7 +51,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Output> {
         let bootstrap = self.intervals.bootstrap()?;
-        let Votes { mut verdicts, undecided, source } = Votes::pool(&self.files)?;
+        let LoadedVerdicts { mut verdicts, omissions, source, tasks, .. } =
+            LoadedVerdicts::pool(&self.files, self.from.decider)?;
         let votes = verdicts.len();
         if self.majority {
             ensure!(
@@ -68,8 +71,8 @@ impl Args {
         options.sizes = sizes.as_ref();
 
         let mut ranking = Ranking::new(&verdicts, &options, bootstrap)?;
-        let (benchmark, bootstrap) = (benchmark.as_ref(), &bootstrap);
-        ranking.undecided = undecided;
+        let (benchmark, bootstrap) = (benchmark.as_ref().or(tasks.as_ref()), &bootstrap);
+        (ranking.undecided, ranking.omissions) = (omissions.undecided, omissions);
         ranking.detail = self.by.map(|by| match by {
             By::Topic => Detail::Breakdown(by_topic(&verdicts, benchmark, bootstrap)),
             By::Task => Detail::Breakdown(by_task(&verdicts, benchmark, bootstrap)),
@@ -77,9 +80,15 @@ impl Args {
             By::Rule => Detail::Rules(opening_metrics::TieRule::ALL),
             By::Size => Detail::Settling(settling(&verdicts, bootstrap)),
         });
+        if let Some(Detail::Breakdown(breakdown)) = &ranking.detail {
+            ensure!(
+                !breakdown.groups.is_empty(),
+                "{source}: no instance has a known task; name their benchmark with --benchmark"
+            );
+        }
         let mut output = Output::new(&ranking, [])?;
         ranking.describe(&mut output);
-        output.note_count(votes - verdicts.len(), "Votes merged or left out by --majority");
+        output.note_count(votes - verdicts.len(), "Votes merged by --majority");
         output.failure = ranking.is_empty().then(|| "no battle is between two models".into());
         Ok(output)
     }

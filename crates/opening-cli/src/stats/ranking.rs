@@ -3,10 +3,12 @@
 use anyhow::Result;
 use opening_data::{Cell, Table, Verdict};
 use opening_metrics::{Bootstrap, Breakdown, Effect, Leaderboard, Matchup, RatingOptions};
-use opening_metrics::{FEW_INSTANCES, Settling, Standing, TieRule, leaderboard, ratings};
+use opening_metrics::{FEW_INSTANCES, Settling, Standing, TieRule, rated_leaderboard, ratings};
+use opening_metrics::{GroupLeaderboard, RankedBy};
+use opening_run::results::Omissions;
 use serde::Serialize;
 
-use crate::cells::note_undecided;
+use crate::cells::note_omissions;
 use crate::cells::{bounded, coefficient, number, points, row};
 use crate::cells::{note_intervals, note_self_battles, note_warnings};
 use crate::output::Output;
@@ -17,6 +19,7 @@ pub struct Ranking {
     #[serde(flatten)]
     leaderboard: Leaderboard,
     pub(super) undecided: usize,
+    pub(super) omissions: Omissions,
     /// Verdicts that count in the win rates and not in the ratings.
     unmeasured: usize,
     controls: Vec<Effect>,
@@ -52,7 +55,7 @@ fn rates(standing: &Standing) -> impl Iterator<Item = Cell> {
 }
 
 fn ranks(standing: &Standing) -> [Cell; 1] {
-    [standing.rank_range.map_or(Cell::Empty, |range| range.to_string().into())]
+    [standing.ranks().map_or(Cell::Empty, Cell::from)]
 }
 
 impl Ranking {
@@ -68,13 +71,23 @@ impl Ranking {
         bootstrap: Bootstrap,
     ) -> Result<Self> {
         let rated = ratings(verdicts, options, &bootstrap)?;
-        let leaderboard = leaderboard(verdicts, &bootstrap).with_ratings(&rated);
+        let leaderboard = rated_leaderboard(verdicts, &rated, &bootstrap);
         let judge = match leaderboard.judges.len() {
             ..=4 => leaderboard.judges.keys().cloned().collect::<Vec<_>>().join("; "),
             many => format!("{many} judges"),
         };
         let (unmeasured, controls) = (rated.unmeasured, rated.controls);
-        Ok(Self { judge, leaderboard, undecided: 0, unmeasured, controls, bootstrap, detail: None })
+        let (undecided, omissions) = Default::default();
+        Ok(Self {
+            judge,
+            leaderboard,
+            undecided,
+            omissions,
+            unmeasured,
+            controls,
+            bootstrap,
+            detail: None,
+        })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -101,13 +114,22 @@ impl Ranking {
         }
 
         note_intervals(output, &self.bootstrap);
-        note_undecided(output, self.undecided);
+        note_omissions(output, &self.omissions);
+        output.note_count(board.forfeits, "Forfeits, which count as losses");
+        output.notes.extend(board.dissent.notes());
         note_self_battles(output, board.self_battles);
         output.note_count(self.unmeasured, "Left out of the ratings, as an answer is missing");
         output.note_count(board.repeated_battles, "Counted, though they repeat a battle");
         let rows: Vec<&Standing> = match &self.detail {
             Some(Detail::Breakdown(breakdown)) => {
                 output.note_count(breakdown.unplaced, "Left out, as their task is unknown");
+                let by_rating =
+                    |group: &&GroupLeaderboard| group.leaderboard.ranked_by == RankedBy::Rating;
+                let uneven = breakdown.groups.iter().filter(by_rating).count();
+                output.note_count(
+                    uneven,
+                    "Groups ranked by rating, as their models met uneven opponents",
+                );
                 breakdown.groups.iter().flat_map(|group| &group.leaderboard.models).collect()
             }
             Some(Detail::HeadToHead(all)) => all.iter().map(|pair| &pair.standing).collect(),

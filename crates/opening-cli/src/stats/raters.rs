@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use opening_arena::stratified;
+use opening_arena::draw_for_raters;
 use opening_data::{Benchmark, Cell, Table, write_json};
 use opening_metrics::{AgreementRule, RaterAgreement, majority, rater_agreement};
+use opening_run::results::LoadedVerdicts;
 
-use super::input::Votes;
 use super::json::Json;
-use super::options::{IntervalArgs, one_of};
-use crate::cells::{bounded, coefficient, note_self_battles, note_warnings, row};
+use super::options::{FromArg, IntervalArgs, one_of};
+use crate::cells::{bounded, coefficient, note_forfeits, note_warnings, row};
 use crate::output::Output;
 use crate::overwrite::refuse_overwrite;
 
@@ -33,33 +33,37 @@ pub struct Args {
     #[arg(long, value_name = "FILE", requires = "draw")]
     benchmark: Option<PathBuf>,
     #[command(flatten)]
+    from: FromArg,
+    #[command(flatten)]
     intervals: IntervalArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Output> {
         let bootstrap = &self.intervals.bootstrap()?;
-        let votes = match &self.files[..] {
-            [only] => Votes::read(only)?,
-            several => Votes::pool(several)?,
+        let mut votes = match &self.files[..] {
+            [only] => LoadedVerdicts::read(only, self.from.decider)?,
+            several => LoadedVerdicts::pool(several, self.from.decider)?,
         };
         let written = self.write_files(&votes, bootstrap.seed())?;
         let found = rater_agreement(&votes.verdicts, self.rule, bootstrap);
 
         let tables = [coefficients(&found), each_rater(&found)];
-        let json = Json { figures: &found, undecided: votes.undecided, bootstrap };
+        // Setting different raters against each other is the point here.
+        votes.omissions.pooled_unknown.clear();
+        let json = Json::new(&found, [&votes.omissions], bootstrap);
         let mut output = json.output(tables.into_iter().filter(|table| !table.rows.is_empty()))?;
         let alone = found.battles - found.battles_with_several;
         output.note_count(alone, "Battles left out, as they have one rater");
         output.note_count(found.repeated_votes, "Further votes by one rater, counted by majority");
-        note_self_battles(&mut output, found.self_battles);
+        note_forfeits(&mut output, found.forfeits);
         note_warnings(&mut output, &found.warnings);
         output.notes.extend(written);
         Ok(output)
     }
 
     /// Writes the files asked for, and says so.
-    fn write_files(&self, votes: &Votes, seed: u64) -> Result<Vec<String>> {
+    fn write_files(&self, votes: &LoadedVerdicts, seed: u64) -> Result<Vec<String>> {
         for out in self.majority.iter().chain(&self.out) {
             refuse_overwrite(out, self.files.iter().chain(&self.benchmark))?;
         }
@@ -70,8 +74,8 @@ impl Args {
         let (verdicts, mut notes) = (majority(&votes.verdicts), Vec::new());
         if let Some((count, out)) = self.draw.zip(self.out.as_ref()) {
             let benchmark = self.benchmark.as_ref().map(Benchmark::read).transpose()?;
-            let battles = verdicts.iter().map(|verdict| &verdict.battle);
-            write_json(out, &stratified(battles, benchmark.as_ref(), count, seed)?)?;
+            let tasks = benchmark.as_ref().or(votes.tasks.as_ref());
+            write_json(out, &draw_for_raters(&verdicts, tasks, count, seed)?)?;
             notes.push(format!("{count} battles for other raters: {}", out.display()));
         }
         if let Some(out) = &self.majority {

@@ -4,8 +4,10 @@ use anyhow::Result;
 use opening_arena::{Coverage, adaptive};
 use opening_data::{Benchmark, Cell, Model, Roster, Table, model_key, write_json};
 use opening_metrics::{Bootstrap, leaderboard};
+use opening_run::results::LoadedVerdicts;
 
-use super::input::Votes;
+use super::options::FromArg;
+use crate::cells::note_omissions;
 use crate::output::Output;
 use crate::overwrite::refuse_overwrite;
 use crate::pairing::{PairingArgs, apply_limit};
@@ -31,6 +33,8 @@ pub struct Args {
     #[arg(long, value_name = "N", requires = "adaptive")]
     count: Option<usize>,
     #[command(flatten)]
+    from: FromArg,
+    #[command(flatten)]
     pairing: PairingArgs,
 }
 
@@ -39,7 +43,8 @@ impl Args {
         let benchmark = Benchmark::read(&self.benchmark)?;
         let inputs = self.adaptive.iter().chain(&self.roster).map(PathBuf::as_path);
         refuse_overwrite(&self.out, inputs.chain([benchmark.path()]))?;
-        let so_far = Votes::pool(&self.adaptive)?.verdicts;
+        let LoadedVerdicts { verdicts: so_far, omissions, .. } =
+            LoadedVerdicts::pool(&self.adaptive, self.from.decider)?;
         let ranked = leaderboard(&so_far, &Bootstrap::OFF).models;
         let roster = match (&self.roster, self.models.is_empty()) {
             (Some(path), true) => Roster::read(path)?,
@@ -84,6 +89,7 @@ impl Args {
                 new.map(|m| format!("New, as it has no verdict yet: {}", m.name)).collect();
             output.notes.push("Close rivals meet most, so rank by rating, not by win rate".into());
         }
+        note_omissions(&mut output, &omissions);
         output.note_count(cut, "Battles left out by --limit");
         Ok(output)
     }

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use opening_data::Table;
 use opening_judge::Prompt;
+use opening_run::results::Omissions;
 use opening_train::export::{self, Exported};
 use opening_train::{Pairs, Split};
 
@@ -53,7 +54,7 @@ impl Command {
             }
             Self::Vist(common) => {
                 let (corpus, split) = common.corpus.read(0.0)?;
-                common.show(&export::vist(&corpus, &split, &common.out)?, 0)
+                common.show(&export::vist(&corpus, &split, &common.out)?, &Omissions::default())
             }
         }
     }
@@ -66,17 +67,17 @@ impl Common {
         write: impl FnOnce(&Pairs<'_>, &Split) -> opening_train::Result<Exported>,
     ) -> Result<Output> {
         let (corpus, split) = self.corpus.read(0.0)?;
-        let (pairs, undecided) = pairs.read(&corpus, self.corpus.seed)?;
-        self.show(&write(&pairs, &split)?, undecided)
+        let (pairs, omissions) = pairs.read(&corpus, self.corpus.seed)?;
+        self.show(&write(&pairs, &split)?, &omissions)
     }
 
-    fn show(&self, exported: &Exported, undecided: usize) -> Result<Output> {
+    fn show(&self, exported: &Exported, omissions: &Omissions) -> Result<Output> {
         let mut table =
             Table::new(format!("Exported to {}", self.out.display()), ["split", "records"]);
         table.push(["train".into(), exported.train.into()]);
         table.push(["val".into(), exported.val.into()]);
         let mut output = Output::new(exported, [table])?;
-        describe(&exported.accounts, undecided, &mut output);
+        describe(&exported.accounts, omissions, &mut output);
         output.note_count(exported.escaped, "Records in which a control mark was escaped");
         output.notes.extend(exported.files.iter().map(|file| format!("Wrote {}", file.display())));
         let stale = |file: &PathBuf| format!("Kept from an earlier export: {}", file.display());

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use opening_data::{Benchmark, Outputs};
+use opening_run::results::{LoadedVerdicts, Omissions};
 use opening_train::{Accounts, Corpus, Pairs, Split, SplitBy};
 
-use crate::cells::note_undecided;
+use crate::cells::note_omissions;
 use crate::output::Output;
-use crate::stats::Votes;
+use crate::stats::FromArg;
 
 const FAILURES_SHOWN: usize = 5;
 
@@ -70,18 +71,20 @@ pub struct PairArgs {
     /// Where an image is not on disk: keep what is there, or skip the pair
     #[arg(long, value_enum, value_name = "POLICY", default_value = "keep")]
     missing_image: MissingImage,
+    #[command(flatten)]
+    from: FromArg,
 }
 
 impl PairArgs {
-    /// The pairs, and how many votes have no winner.
-    pub fn read<'a>(&self, corpus: &'a Corpus, seed: u64) -> Result<(Pairs<'a>, usize)> {
+    /// The pairs, and what the files of votes leave out.
+    pub fn read<'a>(&self, corpus: &'a Corpus, seed: u64) -> Result<(Pairs<'a>, Omissions)> {
         let mut pairs =
             Pairs::new(corpus).skipping_missing_images(self.missing_image == MissingImage::Skip);
-        let mut undecided = 0;
+        let mut omissions = Omissions::default();
         if let Some(outputs) = self.outputs.as_ref().map(Outputs::open).transpose()? {
             for file in &self.votes {
-                let votes = Votes::read(file)?;
-                undecided += votes.undecided;
+                let votes = LoadedVerdicts::read(file, self.from.decider)?;
+                omissions.add(votes.omissions);
                 pairs.add_votes(&outputs, &votes.verdicts)?;
             }
             if let Some(folder) = &self.augmented {
@@ -91,13 +94,13 @@ impl PairArgs {
         if let Some(per_task) = self.synthetic {
             pairs.add_synthetic(per_task.get(), seed)?;
         }
-        Ok((pairs, undecided))
+        Ok((pairs, omissions))
     }
 }
 
 /// Notes what was left out, and makes a failed pair a failure of the command.
-pub fn describe(accounts: &Accounts, undecided: usize, output: &mut Output) {
-    note_undecided(output, undecided);
+pub fn describe(accounts: &Accounts, omissions: &Omissions, output: &mut Output) {
+    note_omissions(output, omissions);
     for (reason, &count) in &accounts.left_out {
         output.note_count(count, &format!("Left out, as {reason}"));
     }

@@ -52,7 +52,7 @@ impl Args {
         );
         refuse_overwrite(&self.out, None::<PathBuf>)?;
         let (corpus, split) = self.corpus.read(HELD_OUT)?;
-        let (pairs, undecided) = self.pairs.read(&corpus, self.corpus.seed)?;
+        let (pairs, omissions) = self.pairs.read(&corpus, self.corpus.seed)?;
         let mut options = TrainOptions::new(split);
         (options.folds, options.unseen) = (self.folds, self.unseen.clone());
         (options.fit.epochs, options.fit.batch) = (self.epochs, self.batch);
@@ -71,7 +71,7 @@ impl Args {
         if let Some(row) = summary.held_out.first() {
             note_warnings(&mut output, &row.agreement.warnings);
         }
-        describe(&summary.accounts, undecided, &mut output);
+        describe(&summary.accounts, &omissions, &mut output);
         output.notes.push(format!("Use it with --judge local:{out}"));
         Ok(output)
     }

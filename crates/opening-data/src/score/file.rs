@@ -9,7 +9,7 @@ use super::marks::{Marks, Reading, mark};
 use super::{Rubric, Score};
 use crate::fields::{Fields, missing};
 use crate::ids::id_field;
-use crate::{Error, Model, Result, limits, read_text, records};
+use crate::{Error, Model, Origin, Result, limits, read_text, records};
 
 /// The contents of a score file. [`write_json`](crate::write_json) writes one.
 #[derive(Debug, Default)]
@@ -118,6 +118,7 @@ fn parse(
     let score = Score {
         rubric,
         judge: fields.label("judge").unwrap_or_default(),
+        origin: Origin::parse(fields),
         notes: fields.typed("notes").unwrap_or_default().unwrap_or_default(),
         ..Score::new(instance, model, marks)
     };

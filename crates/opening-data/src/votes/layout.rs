@@ -10,6 +10,10 @@ use crate::{Battle, Model, Probabilities, Winner, model_key};
 const INSTANCE: [&str; 4] = ["data_id", "question_id", "instruction", "prompt"];
 pub(super) const RATER: [&str; 4] = ["judge", "worker", "annotator", "rater"];
 
+/// The Arena's Kaggle files mark the winner with a 1 in one of these columns.
+const ONE_HOT: [(&str, Winner); 3] =
+    [("winner_model_a", Winner::A), ("winner_model_b", Winner::B), ("winner_tie", Winner::Tie)];
+
 /// What a file with no known fields is told.
 pub(super) const EXPECTED: &str =
     "`model_A` and `model_B`, `left` and `right`, or `generator_1` and `generator_2`";
@@ -40,7 +44,9 @@ impl Layout {
     /// Every field that some layout reads from a table.
     pub(super) fn fields() -> impl Iterator<Item = &'static str> {
         let models = Self::ALL.into_iter().flat_map(Self::models);
-        models.chain(INSTANCE).chain(RATER).chain(["turn", "winner", "label", "preference"])
+        let outcomes =
+            ["winner", "label", "preference"].into_iter().chain(ONE_HOT.map(|(name, _)| name));
+        models.chain(INSTANCE).chain(RATER).chain(outcomes).chain(["turn", "anony"])
     }
 
     pub(crate) fn of(fields: Fields<'_>) -> Result<Self, String> {
@@ -78,6 +84,11 @@ impl Layout {
         }
     }
 
+    /// Whether the rater could not see the models' names. Only Arena logs say otherwise.
+    pub(crate) fn is_anonymous(fields: Fields<'_>) -> Result<bool, String> {
+        Ok(fields.flag("anony")?.unwrap_or(true))
+    }
+
     /// `None` where the field is null or blank.
     pub(crate) fn outcome(
         self,
@@ -90,6 +101,9 @@ impl Layout {
             Self::AlpacaEval => &["preference"],
         };
         let name = names.iter().find(|name| fields.raw(name).is_some());
+        if name.is_none() && fields.raw(ONE_HOT[0].0).is_some() {
+            return one_hot(fields);
+        }
         let &name = name.ok_or_else(|| missing(names[0]) + "; is this a file of battles?")?;
         let Some(label) = fields.label(name)? else { return Ok(None) };
         let (winner, known) = match (self, name) {
@@ -118,6 +132,22 @@ fn arena_label(label: &str) -> Option<Winner> {
         "tiebothbad" | "tieinconsistent" | "bothbad" => Some(Winner::Tie),
         _ => None,
     })
+}
+
+fn one_hot(fields: Fields<'_>) -> Result<Option<Outcome>, String> {
+    let mut marked = Vec::new();
+    for (name, winner) in ONE_HOT {
+        if fields.flag(name)? == Some(true) {
+            marked.push(winner);
+        }
+    }
+    match marked[..] {
+        [] => Ok(None),
+        [winner] => Ok(Some((winner, None))),
+        _ => {
+            Err("more than one of `winner_model_a`, `winner_model_b` and `winner_tie` is 1".into())
+        }
+    }
 }
 
 fn left_right_label(label: &str) -> Option<Winner> {

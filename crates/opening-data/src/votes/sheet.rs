@@ -16,6 +16,10 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 /// A row put after the text. The parser takes an open quote to run to the end, and swallows it.
 const END: &str = "\n\0";
 
+/// The most that the parser may read for one row: the limit, and more than it ever reads ahead.
+/// It keeps eight bytes for each cell, so a row must be stopped before it has been read whole.
+const ROW_ALLOWANCE: u64 = limits::RECORD_BYTES as u64 + (1 << 20);
+
 fn reader<R: Read>(source: R, separator: u8) -> Reader<R> {
     ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(source)
 }
@@ -49,6 +53,9 @@ impl Header {
 
     fn parse(line: &str, offset: usize, separator: u8) -> Option<Self> {
         let headings = reader(line.as_bytes(), separator).into_records().next()?.ok()?;
+        if headings.len() > limits::COLUMNS {
+            return None;
+        }
         let columns = headings.iter().enumerate().filter_map(|(at, text)| Some((at, field(text)?)));
         let columns: Vec<_> = columns.collect();
         let has = |name| columns.iter().any(|column| column.1 == name);
@@ -64,9 +71,6 @@ impl Header {
 
     /// Puts a row's cells into `record`, an object that is reused from row to row.
     fn fill(&self, row: &StringRecord, record: &mut Value) -> Result<(), String> {
-        if row.as_slice().len() > limits::RECORD_BYTES {
-            return Err(crate::records::too_large());
-        }
         if !row.iter().skip(self.headings.len()).all(|cell| trim(cell).is_empty()) {
             let (cells, headings) = (row.len(), self.headings.len());
             return Err(format!(
@@ -114,7 +118,11 @@ pub(super) fn read<T>(
     text: &str,
     mut parse: impl FnMut(Fields<'_>) -> Result<T, String>,
 ) -> Result<Vec<T>> {
-    let unknown = || Error::file(path, format!("is not JSON, and has no header with {EXPECTED}"));
+    let unknown = || {
+        let (columns, mebibytes) = (limits::COLUMNS, limits::RECORD_BYTES >> 20);
+        let within = format!("within the limit of {columns} columns and {mebibytes} MiB");
+        Error::file(path, format!("is not JSON, and has no header with {EXPECTED}, {within}"))
+    };
     let header = Header::find(text).ok_or_else(unknown)?;
     let mut record = serde_json::Map::new();
     for &(_, name) in &header.columns {
@@ -124,15 +132,23 @@ pub(super) fn read<T>(
     }
     let (mut record, mut row, mut parsed) =
         (Value::Object(record), StringRecord::new(), Vec::new());
-    let mut rows = reader(text.as_bytes()[header.offset..].chain(END.as_bytes()), header.separator);
-    while rows.read_record(&mut row).map_err(|error| Error::file(path, error.to_string()))? {
-        if [&END[1..], "```"].contains(&row.as_slice())
+    let source = text.as_bytes()[header.offset..].chain(END.as_bytes());
+    let mut rows = reader(source.take(ROW_ALLOWANCE), header.separator);
+    loop {
+        rows.get_mut().set_limit(ROW_ALLOWANCE);
+        let start = rows.position().byte() as usize;
+        let read = rows.read_record(&mut row);
+        let is_too_large = rows.position().byte() as usize - start > limits::RECORD_BYTES;
+        let filled = if is_too_large {
+            Err(crate::records::too_large())
+        } else if !read.map_err(|error| Error::file(path, error))? {
+            return Ok(parsed);
+        } else if [&END[1..], "```"].contains(&row.as_slice())
             || row.iter().all(|cell| trim(cell).is_empty())
             || header.is_repeated_by(&row)
         {
             continue;
-        }
-        let filled = if row.as_slice().ends_with(END) {
+        } else if row.as_slice().ends_with(END) {
             Err("a quote is opened and never closed".into())
         } else {
             header.fill(&row, &mut record)
@@ -140,13 +156,12 @@ pub(super) fn read<T>(
         match filled.and_then(|()| Fields::of(&record, "the row")).and_then(&mut parse) {
             Ok(value) => parsed.push(value),
             Err(cause) => {
-                let start = header.offset + row.position().map_or(0, |at| at.byte() as usize);
-                let (record, line) = (parsed.len() + 1, line_at(text.as_bytes(), start));
+                let line = line_at(text.as_bytes(), header.offset + start);
+                let record = parsed.len() + 1;
                 return Err(Error::Record { path: path.into(), record, line, cause });
             }
         }
     }
-    Ok(parsed)
 }
 
 /// The line of the first character from `offset` on that is no line break.

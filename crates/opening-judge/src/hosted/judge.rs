@@ -2,7 +2,7 @@ use opening_data::{Explanation, Rubric};
 
 use super::encoding::Encoding;
 use super::{HostedModel, label, probabilities};
-use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair, Prompt};
+use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair, Part, Prompt};
 
 const ROLE: &str = "You compare two answers to one question. The question starts at <INPUT>, answer \
     A at <OUTPUT_A> and answer B at <OUTPUT_B>. Each may mix text with images, and every image \
@@ -30,7 +30,8 @@ impl HostedJudge {
         let criteria = (1..).zip(Rubric::opening().criteria);
         let list: String =
             criteria.map(|(n, c)| format!("{n}. {}: {}\n", c.name, c.description)).collect();
-        Self { model, prompt: Prompt::new(format!("{ROLE}{list}{RULES}"), REQUEST), wording: None }
+        let prompt = Prompt::new(format!("{ROLE}{list}{RULES}"), REQUEST).with_step_breaks(true);
+        Self { model, prompt, wording: None }
     }
 
     /// A judge that is sent what a local judge with this prompt sees, images unchanged.
@@ -48,25 +49,42 @@ impl HostedJudge {
             Err(cause) => return Err(said.unparsable(cause)),
         };
         Ok(Judgement {
-            winner,
             probabilities: probabilities::of(winner, &said.reply.tokens),
             notes: said.notes(),
             explanation: Some(Explanation::Text(said.reply.text.trim().into())),
             usage: said.usage,
+            ..winner.into()
         })
     }
+
+    /// The default prompt's step breaks are a revision and no part of its identity, so that the
+    /// paid judgements on pairs that have no two steps of text in a row stay in use.
+    fn prompt_in_identity(&self) -> Prompt {
+        let is_default = self.wording.is_none();
+        self.prompt.clone().with_step_breaks(self.prompt.step_breaks && !is_default)
+    }
+}
+
+fn text_length(turn: &[Part<'_>]) -> usize {
+    turn.iter().map(|part| if let Part::Text(text) = part { text.len() } else { 0 }).sum()
 }
 
 impl Judge for HostedJudge {
     fn identity(&self) -> Identity {
         let identity = (self.model.chat_identity())
-            .with("prompt", self.prompt.digest())
+            .with("prompt", self.prompt_in_identity().digest())
             .with("logprobs", !self.model.options().no_logprobs);
         self.wording.iter().fold(identity, |identity, wording| identity.wrapped(wording))
     }
 
     fn judge(&self, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>> {
         self.model.each(pairs, |&pair| self.decide(pair))
+    }
+
+    fn revision(&self, pair: Pair<'_>) -> u32 {
+        let [sent, without_breaks] = [&self.prompt, &self.prompt_in_identity()]
+            .map(|prompt| text_length(&prompt.user_turn(pair)));
+        u32::from(sent != without_breaks)
     }
 
     fn capacity(&self) -> Capacity {

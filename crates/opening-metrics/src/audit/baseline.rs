@@ -1,6 +1,7 @@
 //! The agreement that a judge could reach without reading a word.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 
 use opening_data::{Battle, Verdict, Winner};
 use rand::seq::SliceRandom;
@@ -34,7 +35,9 @@ pub(super) fn names_alone(
         let training: Vec<Verdict> = part(false).map(vote).collect();
         let fitted = ratings(&training, &RatingOptions::default(), &Bootstrap::OFF)?;
         // In hundredths of a point, so that rounding breaks no draw.
-        let rating = |name: &&str| fitted.get(name).map(|rating| (rating.value * 100.0).round());
+        let rounded = fitted.models.iter().map(|m| (&*m.name, (m.rating.value * 100.0).round()));
+        let rounded: HashMap<&str, f64> = rounded.collect();
+        let rating = |name: &&str| rounded.get(name).copied();
         let by_model: Vec<Option<f64>> = names.names.iter().map(rating).collect();
         for battle in part(true) {
             let [a, b] = battle.models.map(|model| by_model[model]);

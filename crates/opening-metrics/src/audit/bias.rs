@@ -79,7 +79,7 @@ pub(super) fn size(
     bootstrap: &Bootstrap,
 ) -> Bias {
     let larger = battles.iter().filter_map(|battle| {
-        let [a, b] = sizes.of_battle(battle.ballots[0].battle())?.map(measure);
+        let [a, b] = sizes.of_battle(&battle.ballots[0].battle())?.map(measure);
         match a.cmp(&b) {
             Ordering::Greater => Some(credits(battle, Side::A)),
             Ordering::Less => Some(credits(battle, Side::B)),
@@ -96,7 +96,7 @@ pub(super) fn models(
     with: &Bootstrap,
 ) -> Vec<ModelBias> {
     let mut by_model: BTreeMap<usize, Vec<_>> = BTreeMap::new();
-    for battle in battles {
+    for battle in battles.iter().filter(|battle| battle.models[0] != battle.models[1]) {
         for (model, side) in battle.models.into_iter().zip(Side::BOTH) {
             by_model.entry(model).or_default().push(credits(battle, side));
         }

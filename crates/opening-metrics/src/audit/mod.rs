@@ -136,8 +136,9 @@ pub fn audit(
     bootstrap: &Bootstrap,
 ) -> Result<Audit, Error> {
     let names = Names::of(people.iter().chain(judges.iter().flat_map(|judge| judge.1)));
-    let people = Ballots::of(people, &names);
-    let ballots: Vec<_> = judges.iter().map(|judge| Ballots::of(judge.1, &names)).collect();
+    names.within_limit()?;
+    let people = Ballots::opinions(people, &names);
+    let ballots: Vec<_> = judges.iter().map(|judge| Ballots::opinions(judge.1, &names)).collect();
     let matchings: Vec<_> = ballots.iter().map(|judge| match_battles(&people, judge)).collect();
     let named: Vec<_> = judges.iter().map(|judge| judge.0).zip(&matchings).collect();
 

@@ -1,7 +1,7 @@
 //! Votes reduced to counts per meeting, and the ratings that one set of counts gives.
 
 use foldhash::HashMap;
-use opening_data::{Battle, Side, Verdict};
+use opening_data::{Side, Verdict};
 
 use super::fit::{CONTROLS, Meeting, Parameters, maximise};
 use super::graph::Shape;
@@ -20,27 +20,32 @@ pub(super) struct Arena {
 }
 
 /// How far side A leads in each control, from −1 to 1; `None` where an answer is unknown.
-fn controls(battle: &Battle, options: &RatingOptions<'_>) -> Option<[f64; CONTROLS]> {
+fn controls(verdict: &Verdict, options: &RatingOptions<'_>) -> Option<[f64; CONTROLS]> {
     let lead = |a: usize, b: usize| (a as f64 - b as f64) / (a + b).max(1) as f64;
-    let sizes = || options.sizes?.of_battle(battle);
+    let sizes = || options.sizes?.of_battle(&verdict.battle);
     let mut values = [0.0; CONTROLS];
     for &control in &options.controls {
         values[control as usize] = match control {
             Control::Length => sizes().map(|[a, b]| lead(a.characters, b.characters))?,
             Control::Images => sizes().map(|[a, b]| lead(a.images, b.images))?,
-            Control::Side => 1.0,
+            // Nobody was shown a forfeit, so it has no first side.
+            Control::Side => f64::from(!verdict.is_forfeit()),
         };
     }
     Some(values)
 }
 
 impl Arena {
-    pub(super) fn of(verdicts: &[Verdict], names: &Names<'_>, options: &RatingOptions<'_>) -> Self {
+    pub(super) fn of<'a>(
+        verdicts: impl ExactSizeIterator<Item = &'a Verdict>,
+        names: &Names<'_>,
+        options: &RatingOptions<'_>,
+    ) -> Self {
         let mut kinds: HashMap<([usize; 2], [u64; CONTROLS]), u32> = HashMap::default();
         let mut votes: Vec<(&str, u32, f32)> = Vec::with_capacity(verdicts.len());
         let mut unmeasured = 0;
         for (verdict, [a, b]) in names.contests(verdicts) {
-            let Some(controls) = controls(&verdict.battle, options) else {
+            let Some(controls) = controls(verdict, options) else {
                 unmeasured += 1;
                 continue;
             };
@@ -88,12 +93,8 @@ impl Arena {
         meetings.filter(|meeting| meeting.battles() > 0.0).collect()
     }
 
-    pub(super) fn fit(&self, totals: &[f64], mut parameters: Parameters) -> Fit {
-        let mut meetings = self.meetings(totals);
-        let shape = Shape::of(&meetings, self.models);
-        shape.bound(&mut meetings);
-        let converged = maximise(&meetings, &mut parameters);
-        Fit { parameters, shape, meetings, converged }
+    pub(super) fn fit(&self, totals: &[f64], start: Parameters) -> Fit {
+        Fit::of(self.meetings(totals), start)
     }
 }
 
@@ -106,6 +107,13 @@ pub(super) struct Fit {
 }
 
 impl Fit {
+    pub(super) fn of(mut meetings: Vec<Meeting>, mut parameters: Parameters) -> Self {
+        let shape = Shape::of(&meetings, parameters.len() - CONTROLS);
+        shape.bound(&mut meetings);
+        let converged = maximise(&meetings, &mut parameters);
+        Self { parameters, shape, meetings, converged }
+    }
+
     /// The models of each group, the largest group first.
     pub(super) fn groups(&self, among: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
         let group = |model: &usize| self.shape.group[*model];
@@ -117,10 +125,10 @@ impl Fit {
         groups
     }
 
-    /// The mean strength of those members that are not new, or of all where each is.
-    pub(super) fn centre(&self, members: &[usize], is_new: &[bool]) -> f64 {
-        let all_new = members.iter().all(|&model| is_new[model]);
-        let anchors = || members.iter().filter(|&&model| all_new || !is_new[model]);
+    /// The mean strength of the members that are anchors, or of all where none is.
+    pub(super) fn centre(&self, members: &[usize], is_anchor: &[bool]) -> f64 {
+        let has_anchor = members.iter().any(|&model| is_anchor[model]);
+        let anchors = || members.iter().filter(|&&model| is_anchor[model] || !has_anchor);
         anchors().map(|&model| self.strength(model)).sum::<f64>() / anchors().count() as f64
     }
 

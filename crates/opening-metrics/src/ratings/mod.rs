@@ -1,13 +1,16 @@
 //! Bradley-Terry ratings on the Elo scale.
 
 mod arena;
+mod centre;
+mod field;
 mod fit;
 mod graph;
 
-use opening_data::{AnswerSizes, Verdict, find_model, model_key};
+use opening_data::{AnswerSizes, Verdict, model_key};
 use serde::Serialize;
 
 use self::arena::{Arena, Fit};
+pub(crate) use self::field::{Field, PairWins};
 use self::fit::{CONTROLS, RIDGE};
 use crate::names::Names;
 use crate::uncertainty::{Series, rank_ranges};
@@ -122,7 +125,8 @@ pub struct Effect {
 
 /// Fits Bradley-Terry ratings, with every tie as half a win, centred on 1000.
 ///
-/// An unbeaten model or a disconnected arena gets finite ratings and a [`Warning`].
+/// An unbeaten model or a disconnected arena gets finite ratings and a [`Warning`]. A model with
+/// far fewer battles than the others is rated, and left out of the centre.
 ///
 /// ```
 /// use opening_data::{Battle, Verdict, Winner};
@@ -141,24 +145,48 @@ pub fn ratings(
     bootstrap: &Bootstrap,
 ) -> Result<Ratings, Error> {
     let names = Names::of(verdicts);
-    let is_new = new_models(&names, options)?;
-    let arena = Arena::of(verdicts, &names, options);
+    names.within_limit()?;
+    let is_new = centre::new_models(&names, &options.new_models)?;
+    let arena = Arena::of(verdicts.iter(), &names, options);
     if arena.battles == 0 && arena.unmeasured > 0 {
         return Err(Error::NoAnswerSizes);
     }
-    let totals = arena.sample.totals();
-    let full = arena.fit(&totals, vec![0.0; CONTROLS + arena.models]);
-    let groups = full.groups(0..arena.models);
-    let mut series = bootstrap.run(&arena.sample, |totals| {
-        points(&arena.fit(totals, full.parameters.clone()), &full, &groups, &is_new)
-    });
-    let strengths = series.split_off(CONTROLS);
+    Ok(rate(&arena, &names, &is_new, &options.controls, bootstrap))
+}
 
+/// Ratings with no controls and no new models, which cannot fail.
+pub(crate) fn plain_ratings<'a>(
+    verdicts: impl ExactSizeIterator<Item = &'a Verdict>,
+    names: &Names<'_>,
+    bootstrap: &Bootstrap,
+) -> Ratings {
+    let arena = Arena::of(verdicts, names, &RatingOptions::default());
+    rate(&arena, names, &vec![false; arena.models], &[], bootstrap)
+}
+
+fn rate(
+    arena: &Arena,
+    names: &Names<'_>,
+    is_new: &[bool],
+    controlled: &[Control],
+    bootstrap: &Bootstrap,
+) -> Ratings {
+    let totals = arena.sample.totals();
     let (observed, instances) = (arena.meetings(&totals), arena.instances());
     let mut battles = vec![0.0; arena.models];
     for meeting in &observed {
         meeting.models.iter().for_each(|&model| battles[model] += meeting.battles());
     }
+    let full = arena.fit(&totals, vec![0.0; CONTROLS + arena.models]);
+    let groups = full.groups(0..arena.models);
+    let barely_seen = centre::barely_seen(&groups, &battles, is_new);
+    let mut is_anchor = Vec::from_iter(is_new.iter().map(|is_new| !is_new));
+    barely_seen.iter().for_each(|&model| is_anchor[model] = false);
+
+    let mut series = bootstrap.run(&arena.sample, |totals| {
+        points(&arena.fit(totals, full.parameters.clone()), &full, &groups, &is_anchor)
+    });
+    let strengths = series.split_off(CONTROLS);
     // Near even odds, a rate moves the log-odds four times as far.
     let scaled = |(at, series): (usize, Series)| {
         series.scaled_of_battles(4.0 * POINTS_PER_LOG_ODDS, battles[at] as usize, instances[at])
@@ -170,42 +198,31 @@ pub fn ratings(
     let mut warnings = Vec::from_iter(Warning::few_instances(arena.sample.instances));
     warnings.extend(unbeaten.map(named).map(Warning::Unbeaten));
     warnings.extend(winless.map(named).map(Warning::Winless));
+    warnings.extend((!barely_seen.is_empty()).then(|| Warning::BarelySeen(named(barely_seen))));
     warnings.extend((groups.len() > 1).then_some(Warning::Disconnected(groups.len())));
     warnings.extend((!full.converged).then_some(Warning::NotConverged));
 
     let mut controls = Vec::new();
-    for control in Control::ALL.iter().copied().filter(|control| options.controls.contains(control))
-    {
+    for control in Control::ALL.iter().copied().filter(|control| controlled.contains(control)) {
         let at = control as usize;
         let confounded = fit::variance(&full.meetings, &full.parameters, at) > 0.5 / RIDGE;
         warnings.extend(confounded.then_some(Warning::Confounded(control)));
         let points = if confounded { Estimate::default() } else { series[at].estimate() };
         controls.push(Effect { control, points });
     }
-    let models = rated_models(&names, &groups, &strengths);
-    Ok(Ratings { battles: arena.battles, unmeasured: arena.unmeasured, models, controls, warnings })
-}
-
-fn new_models(names: &Names<'_>, options: &RatingOptions<'_>) -> Result<Vec<bool>, Error> {
-    let known = |name: &String| find_model(name, names.names.iter().copied());
-    let new: Vec<&str> = options.new_models.iter().map(known).collect::<Result<_, _>>()?;
-    let is_new: Vec<bool> = names.names.iter().map(|name| new.contains(name)).collect();
-    if new.is_empty() || is_new.contains(&false) {
-        Ok(is_new)
-    } else {
-        Err(Error::NoEstablishedModel)
-    }
+    let models = rated_models(names, &groups, &strengths);
+    Ratings { battles: arena.battles, unmeasured: arena.unmeasured, models, controls, warnings }
 }
 
 /// A round's parameters in points. Where the round splits a group, only the largest piece has
 /// ratings, and it is placed where its models stand in the full fit.
-fn points(round: &Fit, full: &Fit, groups: &[Vec<usize>], is_new: &[bool]) -> Vec<Option<f64>> {
+fn points(round: &Fit, full: &Fit, groups: &[Vec<usize>], is_anchor: &[bool]) -> Vec<Option<f64>> {
     let mut points = vec![None; round.parameters.len()];
     (0..CONTROLS).for_each(|at| points[at] = Some(POINTS_PER_LOG_ODDS * round.parameters[at]));
     for group in groups {
         let Some(piece) = round.groups(group.iter().copied()).into_iter().next() else { continue };
-        let place = full.centre(&piece, is_new) - full.centre(group, is_new);
-        let shift = place - round.centre(&piece, is_new);
+        let place = full.centre(&piece, is_anchor) - full.centre(group, is_anchor);
+        let shift = place - round.centre(&piece, is_anchor);
         for model in piece {
             let rating = CENTRE + POINTS_PER_LOG_ODDS * (round.strength(model) + shift);
             points[CONTROLS + model] = Some(rating);

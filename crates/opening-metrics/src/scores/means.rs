@@ -17,6 +17,8 @@ pub struct ModelScores {
     pub name: String,
     /// Its id in the files.
     pub id: String,
+    /// Who scored it, with `unknown` for the scores that do not say.
+    pub judges: Vec<String>,
     /// The mean of its criterion means, or of the scorer's own [`OVERALL`]. `None` where it has no
     /// mark on a criterion that another model has, since the two means could not be compared.
     pub overall: Option<f64>,
@@ -95,9 +97,11 @@ fn model(
         let interval = for_criteria.mean(column.iter().copied()).interval;
         (name.to_owned(), CriterionMean { mean: mean_of(column), interval, count: column.len() })
     };
+    let judges = BTreeSet::from_iter(rows.iter().flat_map(|row| &row.judges));
     ModelScores {
         name: rows[0].model.name.clone(),
         id: rows[0].model.id.clone(),
+        judges: judges.into_iter().map(|&judge| judge.into()).collect(),
         overall: counted.map(|columns| round(mean(columns.iter().map(|column| mean_of(column))))),
         interval,
         instances: rows.len(),

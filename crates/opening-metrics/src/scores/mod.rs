@@ -23,12 +23,13 @@ mod set;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use opening_data::{Benchmark, OVERALL, Rubric, Score, TaskId};
+use opening_data::{Benchmark, OVERALL, Rubric, Score, TaskId, limits};
 use serde::Serialize;
 
 pub use self::means::{CriterionMean, ModelScores};
 use self::rows::Row;
 pub use self::set::ScoreSet;
+use crate::pooling::Sources;
 use crate::{Bootstrap, Error, Warning};
 
 /// Another program's way of counting, to reproduce its figures.
@@ -84,6 +85,14 @@ pub struct ScoreSummary {
     pub warnings: Vec<Warning>,
 }
 
+impl ScoreSummary {
+    /// Whether the scores have several judges, or name a judge only in part. A table of them must
+    /// then show each model's.
+    pub fn has_mixed_judges(&self) -> bool {
+        self.warnings.iter().any(|warning| matches!(warning, Warning::PooledJudges(_)))
+    }
+}
+
 /// The scores in one topic or task.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -112,6 +121,7 @@ pub fn summarise(
     let built_in = name.and_then(Rubric::built_in);
     let rubric = options.rubric.or(built_in.as_ref());
     let table = rows::Table::of(scores, options, rubric);
+    Error::unless_models_within(table.models(), limits::MODELS)?;
 
     let mut criteria = Vec::from_iter(rows::criteria(&table.rows));
     criteria.retain(|&name| name != OVERALL);
@@ -125,11 +135,10 @@ pub fn summarise(
     let thin = Warning::thin(instances, models.iter().map(|m| (m.name.as_str(), m.instances)));
     let common_instances = table.common_instances();
     let is_uneven = models.iter().any(|model| model.instances > common_instances);
-    let warnings = [
-        is_uneven.then_some(Warning::UnevenInstances(common_instances)),
-        (judges.len() > 1).then_some(Warning::PooledJudges(judges.len())),
-        thin,
-    ];
+    let mut warnings =
+        Vec::from_iter(is_uneven.then_some(Warning::UnevenInstances(common_instances)));
+    warnings.extend(Sources::of_scores(scores).score_warnings());
+    warnings.extend(thin);
     Ok(ScoreSummary {
         rubric: name.or(rubric.map(|rubric| rubric.name.as_str())).map(Into::into),
         judges: judges.into_iter().collect(),
@@ -142,7 +151,7 @@ pub fn summarise(
         repeated_rows: table.repeated,
         unplaced: table.rows.iter().filter(|row| row.task.is_none()).count(),
         inapplicable_marks: table.inapplicable,
-        warnings: warnings.into_iter().flatten().collect(),
+        warnings,
     })
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use opening_data::{Model, Rubric, Score, TaskId, instance_key, task_of};
 
 use super::ScoreOptions;
+use crate::pooling::UNKNOWN_JUDGE;
 
 /// One answer's marks.
 pub(super) struct Row<'a> {
@@ -12,6 +13,7 @@ pub(super) struct Row<'a> {
     pub(super) model: &'a Model,
     pub(super) instance: &'a str,
     pub(super) task: Option<TaskId>,
+    pub(super) judges: BTreeSet<&'a str>,
     /// Every mark given on each criterion, in ascending order.
     pub(super) marks: BTreeMap<&'a str, Vec<f64>>,
 }
@@ -39,8 +41,10 @@ impl<'a> Table<'a> {
             let task = task_of(&score.instance, options.benchmark);
             let model = *models.entry(score.model.key()).or_insert(&score.model);
             let instance = instance_key(&score.instance);
-            let empty = Row { model, instance, task, marks: BTreeMap::new() };
+            let empty =
+                Row { model, instance, task, judges: BTreeSet::new(), marks: BTreeMap::new() };
             let row = rows.entry((model.key(), instance)).or_insert(empty);
+            row.judges.insert(score.judge.as_deref().unwrap_or(UNKNOWN_JUDGE));
             for (name, mark) in &score.criteria {
                 let criterion = rubric.and_then(|r| r.criteria.iter().find(|c| c.name == *name));
                 if criterion.zip(listed).is_some_and(|(c, i)| !c.applies_to(&i.task_name)) {
@@ -58,8 +62,12 @@ impl<'a> Table<'a> {
         Self { rows, repeated, inapplicable }
     }
 
+    pub(super) fn models(&self) -> usize {
+        self.rows.chunk_by(|x, y| x.model == y.model).count()
+    }
+
     pub(super) fn common_instances(&self) -> usize {
-        let models = self.rows.chunk_by(|x, y| x.model == y.model).count();
+        let models = self.models();
         let mut scored: BTreeMap<&str, usize> = BTreeMap::new();
         self.rows.iter().for_each(|row| *scored.entry(row.instance).or_default() += 1);
         scored.values().filter(|&&count| count == models).count()

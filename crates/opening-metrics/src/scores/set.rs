@@ -1,7 +1,7 @@
 use opening_data::{OVERALL, Score};
 
 use super::{ModelScores, ScoreOptions, summarise};
-use crate::{Bootstrap, Error};
+use crate::{Bootstrap, Error, Warning};
 
 /// Rubric scores as one number each, for [`compare_scores`](crate::compare_scores),
 /// [`correlate_scores`](crate::correlate_scores) and [`correlate_models`](crate::correlate_models).
@@ -12,6 +12,8 @@ pub struct ScoreSet<'a> {
     pub models: Vec<(String, f64)>,
     /// Each answer's model, instance and score.
     pub answers: Vec<(&'a str, &'a str, f64)>,
+    /// Reasons to doubt the figures.
+    pub warnings: Vec<Warning>,
 }
 
 impl<'a> ScoreSet<'a> {
@@ -42,6 +44,7 @@ impl<'a> ScoreSet<'a> {
         Ok(Self {
             models: summary.models.iter().filter_map(model).collect(),
             answers: scores.iter().filter_map(answer).collect(),
+            warnings: summary.warnings.clone(),
         })
     }
 }

@@ -1,3 +1,4 @@
+use opening_data::limits::PAIRED_MODELS;
 use serde::Serialize;
 
 use super::Series;
@@ -20,19 +21,24 @@ impl std::fmt::Display for RankRange {
     }
 }
 
-/// Each figure's range, from intervals that hold for all its differences at once.
+/// Each figure's range among those that it is comparable with, from intervals that hold for all
+/// its differences at once.
 pub(crate) fn rank_ranges(
     figures: &[&Series],
     comparable: impl Fn(usize, usize) -> bool,
 ) -> Vec<Option<RankRange>> {
+    if figures.len() > PAIRED_MODELS {
+        return vec![None; figures.len()];
+    }
     let range = |(at, figure): (usize, &&Series)| {
         figure.spread()?;
         let mut largest = vec![0.0_f64; figure.draws.len()];
-        let mut scores = Vec::new();
+        let (mut scores, mut rivals) = (Vec::new(), 0);
         for (other_at, other) in figures.iter().enumerate() {
             if other_at == at || !comparable(at, other_at) {
                 continue;
             }
+            rivals += 1;
             let gap = figure.minus(other);
             let Some((value, error)) = gap.value.zip(gap.standard_error()) else { continue };
             for (largest, draw) in largest.iter_mut().zip(&gap.draws) {
@@ -45,7 +51,7 @@ pub(crate) fn rank_ranges(
         let critical = quantile(&largest, figure.level).max(figure.critical());
         Some(RankRange {
             best: 1 + scores.iter().filter(|&&score| score < -critical).count(),
-            worst: figures.len() - scores.iter().filter(|&&score| score > critical).count(),
+            worst: 1 + rivals - scores.iter().filter(|&&score| score > critical).count(),
         })
     };
     figures.iter().enumerate().map(range).collect()

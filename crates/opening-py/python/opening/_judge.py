@@ -70,6 +70,7 @@ class Judge:
         }
         self._native = _native.Judge(spec, self._settings)
         self.name: str = self._native.name()
+        self._origin: dict[str, str] = json.loads(self._native.origin())
 
     def judge(self, input: Content, a: Content, b: Content) -> Judgement:
         """Which of two answers is better. Raises `JudgeError` where that cannot be said."""
@@ -84,7 +85,9 @@ class Judge:
         """A judgement or an error for each `(input, a, b)`, in order."""
         results = self._native.judge([[to_steps(part) for part in pair] for pair in pairs])
         return [
-            to_judgement(result["Ok"], self.name) if "Ok" in result else _error(result["Err"])
+            to_judgement({**result["Ok"], "origin": self._origin}, self.name)
+            if "Ok" in result
+            else _error(result["Err"])
             for result in json.loads(results)
         ]
 

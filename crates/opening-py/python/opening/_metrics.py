@@ -40,6 +40,8 @@ class Leaderboard(TypedDict):
     instances: int
     repeated_battles: int
     self_battles: int
+    forfeits: int
+    ranked_by: Literal["win_rate", "rating"]
     judges: dict[str, int]
     models: list[Standing]
     warnings: list[Any]

@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any, Literal, TypeAlias
 
@@ -34,6 +34,14 @@ class Verdict(Battle):
     probabilities: dict[str, float] | None = None
     explanation: Explanation | None = None
     notes: Sequence[str] = ()
+    origin: dict[str, str] | None = field(default=None, kw_only=True, compare=False)
+    """Its `kind` is `judge`, with the hash of its `identity`, or `rater` or `forfeit`."""
+    seen: str | None = field(default=None, kw_only=True, compare=False)
+    """The hash of the input and the answers that were shown."""
+    flipped: bool | None = field(default=None, kw_only=True, compare=False)
+    """Where it was judged in both orders, whether they took opposite sides."""
+    split: bool | None = field(default=None, kw_only=True, compare=False)
+    """Where a panel judged it, whether its members took opposite sides."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,9 @@ class Judgement:
     probabilities: dict[str, float] | None
     explanation: Explanation | None
     notes: Sequence[str]
+    origin: dict[str, str] | None = field(default=None, kw_only=True, compare=False)
+    flipped: bool | None = field(default=None, kw_only=True, compare=False)
+    split: bool | None = field(default=None, kw_only=True, compare=False)
 
     def on(self, battle: Battle) -> Verdict:
         """The record of this judgement on a battle."""
@@ -57,13 +68,16 @@ def read_battles(path: str | PathLike[str]) -> list[Battle]:
 
 
 def read_verdicts(path: str | PathLike[str]) -> list[Verdict]:
-    """Reads a file of verdicts or votes. Records with no winner are left out, with a warning."""
-    records, undecided = _native.read_verdicts(path)
-    if undecided:
-        warnings.warn(
-            f"{path}: records left out, as they have no winner: {undecided}", stacklevel=2
-        )
-    return [to_judgement(r, r.get("judge")).on(_battle(r)) for r in json.loads(records)]
+    """Reads a file of verdicts or votes.
+
+    Records with no winner, and votes that were not anonymous, are left out with a warning.
+    """
+    records, undecided, not_anonymous = _native.read_verdicts(path)
+    left_out = {"they have no winner": undecided, "the rater knew the models": not_anonymous}
+    for reason, count in left_out.items():
+        if count:
+            warnings.warn(f"{path}: records left out, as {reason}: {count}", stacklevel=2)
+    return [to_verdict(record) for record in json.loads(records)]
 
 
 def write_verdicts(path: str | PathLike[str], verdicts: Iterable[Verdict]) -> None:
@@ -76,8 +90,21 @@ def to_json(verdicts: Iterable[Verdict]) -> str:
 
 
 def to_judgement(record: dict[str, Any], judge: str | None) -> Judgement:
-    chances, why = record.get("probabilities"), record.get("explanation")
-    return Judgement(record["winner"], judge, chances, why, tuple(record.get("notes", ())))
+    return Judgement(
+        record["winner"],
+        judge,
+        record.get("probabilities"),
+        record.get("explanation"),
+        tuple(record.get("notes", ())),
+        origin=record.get("origin"),
+        flipped=record.get("flipped"),
+        split=record.get("split"),
+    )
+
+
+def to_verdict(record: dict[str, Any]) -> Verdict:
+    verdict = to_judgement(record, record.get("judge")).on(_battle(record))
+    return replace(verdict, seen=record.get("seen"))
 
 
 def _battle(record: dict[str, Any]) -> Battle:

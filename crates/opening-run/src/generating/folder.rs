@@ -1,28 +1,34 @@
 //! The `MODEL_output` folder that a generation fills.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use opening_data::internal::{read_json, write_bytes};
+use opening_data::internal::{Lock, read_json, write_bytes};
 use opening_data::{Answer, Image, Instance, StepRecord, write_json};
 use opening_judge::{Identity, Script};
 use serde_json::{Value, json};
 
 use super::{Generation, GenerationMode};
-use crate::{Error, Result};
+use crate::{Error, Result, Run, Shard};
 
 /// Says how the folder's answers were made. Readers of answers pass over hidden files.
 const MARKER: &str = ".generated.json";
 
+/// Held while a generation finds out who else is at work.
+const CLAIM_LOCK: &str = ".claim.lock";
+/// Each generation at work holds a lock whose name starts so, and goes on with its shard.
+const WORK_LOCK: &str = ".working-";
+
 /// `None` in a rehearsal.
-pub(super) struct AnswerFolder(Option<PathBuf>);
+pub(super) struct AnswerFolder(Option<(PathBuf, Lock)>);
 
 impl AnswerFolder {
     /// Refuses a folder whose answers were made in any other way: they would be overwritten, or
-    /// mixed with ours under one name.
+    /// mixed with ours under one name. So is one in which another generation is at work, unless
+    /// that is another shard of the same.
     pub(super) fn claim(
         generation: &Generation<'_>,
         workers: &[Identity],
-        rehearsal: bool,
+        run: &Run,
     ) -> Result<Self> {
         let path = generation.folder()?;
         let mode = match generation.mode {
@@ -33,6 +39,8 @@ impl AnswerFolder {
             }
         };
         let (marker, ours) = (path.join(MARKER), json!({"mode": mode, "workers": workers}));
+        let _claim =
+            (!run.is_rehearsal()).then(|| Lock::wait_for(&path, CLAIM_LOCK)).transpose()?;
         let mut files = std::fs::read_dir(&path).into_iter().flatten().flatten();
         let in_use = files.any(|file| !file.file_name().to_string_lossy().starts_with('.'));
         let found = read_json::<Value>(&marker).ok();
@@ -41,10 +49,14 @@ impl AnswerFolder {
                 "holds answers that were made in another way; choose another name, or remove it";
             return Err(Error::Request(format!("{}: {cause}", path.display())));
         }
-        if !rehearsal && found.as_ref() != Some(&ours) {
+        if run.is_rehearsal() {
+            return Ok(Self(None));
+        }
+        let lock = lock_share(&path, run.shard(), found.as_ref() == Some(&ours))?;
+        if found.as_ref() != Some(&ours) {
             write_json(marker, &ours)?;
         }
-        Ok(Self((!rehearsal).then_some(path)))
+        Ok(Self(Some((path, lock))))
     }
 
     /// Writes the images, each with its step's place, and last the file that names them.
@@ -54,7 +66,7 @@ impl AnswerFolder {
         script: &Script,
         images: &[(usize, PathBuf)],
     ) -> Result<()> {
-        let Some(folder) = &self.0 else { return Ok(()) };
+        let Some((folder, _)) = &self.0 else { return Ok(()) };
         let steps = script.steps.iter().map(|step| StepRecord::new(&step.text, None));
         let mut steps = Vec::from_iter(steps);
         for (number, (step, source)) in images.iter().enumerate() {
@@ -68,6 +80,25 @@ impl AnswerFolder {
         }
         Ok(Answer::write(folder.join(format!("{}.json", instance.id)), instance, &steps)?)
     }
+}
+
+/// Locks this shard's part of the folder, unless a generation at work could write the same files.
+fn lock_share(folder: &Path, shard: Option<Shard>, is_same_generator: bool) -> Result<Lock> {
+    let busy = || {
+        let cause =
+            "another process is generating these answers; wait for it or choose another name";
+        Error::Request(format!("{}: {cause}", folder.display()))
+    };
+    let Shard { index, count } = shard.unwrap_or(Shard { index: 0, count: 1 });
+    let same_count = format!("-of-{count}");
+    for entry in std::fs::read_dir(folder).map_err(opening_data::Error::io(folder))?.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_sibling = is_same_generator && name.ends_with(&same_count);
+        if name.starts_with(WORK_LOCK) && !is_sibling && Lock::take(folder, &name)?.is_none() {
+            return Err(busy());
+        }
+    }
+    Lock::take(folder, &format!("{WORK_LOCK}{index}{same_count}"))?.ok_or_else(busy)
 }
 
 /// Whether it names one visible file on every system, and so cannot lead out of a folder.

@@ -69,7 +69,8 @@ impl Run {
     /// Writes and draws whatever the store does not hold yet, and puts every answer that is then
     /// whole into the model's folder. `generation-summary.json` in the run's folder has the rest.
     ///
-    /// A folder that holds answers from anything but this generator and mode is refused.
+    /// A folder that holds answers from anything but this generator and mode is refused, and so
+    /// is one that another process is filling.
     pub fn generate(
         &self,
         generator: &dyn Generator,
@@ -85,7 +86,7 @@ impl Run {
             return Err(Error::Request(format!("{needed} model")));
         }
         let workers = Vec::from_iter(writer.iter().chain(&painter).cloned());
-        let folder = AnswerFolder::claim(generation, &workers, self.is_rehearsal())?;
+        let folder = AnswerFolder::claim(generation, &workers, self)?;
         let mut summary = AnswerSummary { workers, ..AnswerSummary::default() };
 
         let ours = self.share(generation.instances, |instance| &instance.id);

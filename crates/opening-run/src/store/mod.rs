@@ -1,5 +1,6 @@
 //! The SQLite file that holds every result, failure and vote of a run.
 
+mod reading;
 mod results;
 
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use crate::{Error, Result};
 
 /// The version of the store's format, kept in SQLite's `user_version`.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// "OpNG", which tells a store from any other SQLite file.
 const APPLICATION_ID: u32 = 0x4f70_4e47;
@@ -25,25 +26,18 @@ pub(crate) type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 pub(crate) struct Store {
     path: PathBuf,
     connection: Mutex<Connection>,
+    /// The folder of the copy that stands in for a store which cannot be written.
+    copy: Option<tempfile::TempDir>,
 }
 
 impl Store {
     pub(crate) fn open(path: PathBuf) -> Result<Self> {
-        let store = Self::connect(path, OpenFlags::default(), create_if_new)?;
+        let store = Self::connect(path, OpenFlags::default(), create_or_migrate)?;
         // A commit then survives the process at once. A power cut can lose the last few, whole.
         store.with(|db| {
             Ok(db.execute_batch("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")?)
         })?;
         Ok(store)
-    }
-
-    /// For reading: makes no file, and does not wait for another process's transaction.
-    pub(crate) fn open_existing(path: PathBuf) -> Result<Self> {
-        if !path.is_file() {
-            return Err(Error::Store { path, cause: "not found; is this a run's folder?".into() });
-        }
-        let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
-        Self::connect(path, flags, |db| format_version(db))
     }
 
     fn connect(
@@ -54,7 +48,7 @@ impl Store {
         let connection = Connection::open_with_flags(&path, flags)
             .and_then(|db| db.busy_timeout(LONGEST_WAIT).map(|()| db))
             .map_err(|cause| Error::Store { path: path.clone(), cause: cause.to_string() })?;
-        let store = Self { path, connection: Mutex::new(connection) };
+        let store = Self { path, connection: Mutex::new(connection), copy: None };
         let found = store.with(version)?;
         if found > FORMAT_VERSION {
             return Err(Error::NewerFormat { path: store.path, found });
@@ -68,14 +62,19 @@ impl Store {
     }
 }
 
-/// Returns the format version. One transaction, so that a kill leaves a whole store or none.
-fn create_if_new(db: &mut Connection) -> Fallible<u32> {
+/// Returns the format version. One transaction, so that a kill leaves a whole store or none, and
+/// one of the old format or of the new.
+fn create_or_migrate(db: &mut Connection) -> Fallible<u32> {
     let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     if pragma(&db, "schema_version")? == 0 {
         db.execute_batch(results::SCHEMA)?;
-        db.execute_batch(crate::votes::SCHEMA)?;
+        db.execute_batch(&crate::votes::SCHEMA.concat())?;
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
         db.pragma_update(None, "user_version", FORMAT_VERSION)?;
+    }
+    if format_version(&db)? == 1 {
+        crate::votes::migrate_from_version_1(&db)?;
+        db.pragma_update(None, "user_version", 2)?;
     }
     let version = format_version(&db)?;
     db.commit()?;

@@ -55,10 +55,14 @@ impl Store {
         })
     }
 
+    pub(crate) fn has_result(&self, worker: Digest, content: Digest) -> Result<bool> {
+        Ok(self.result::<serde::de::IgnoredAny>(worker, content)?.is_some())
+    }
+
     /// Copies in the results and failures of another store, which replace any that are here.
     pub(crate) fn absorb(&self, other: &Self) -> Result<()> {
         self.with(|db| {
-            db.execute("ATTACH ?1 AS other", [other.path.to_string_lossy()])?;
+            db.execute("ATTACH ?1 AS other", [other.file().to_string_lossy()])?;
             let copy = db.transaction()?;
             copy.execute_batch(
                 "INSERT OR IGNORE INTO workers SELECT * FROM other.workers;

@@ -1,4 +1,4 @@
-use opening_data::{Battle, Model, Side, Verdict, Winner};
+use opening_data::{Battle, Digest, Model, Origin, Side, Verdict, Winner};
 use rusqlite::{Connection, Params, Row};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,8 @@ pub struct Ballot {
     pub number: u32,
     /// The models on the sides where the rater saw them.
     pub battle: Battle,
+    /// The [hash](Battle::content_digest) of what they were shown, where it was recorded.
+    pub seen: Option<Digest>,
     /// What the rater made of it, once they have voted or skipped.
     pub review: Option<Review>,
 }
@@ -33,6 +35,8 @@ impl Ballot {
         let review = self.review.as_ref()?;
         let mut verdict = Verdict::new(self.battle.clone(), review.winner?);
         verdict.judge = Some(self.rater.clone());
+        verdict.origin = Origin::Rater;
+        verdict.seen = self.seen;
         for side in Side::BOTH.into_iter().filter(|&side| !review.tags(side).is_empty()) {
             let (model, tags) = (&self.battle.model(side).name, review.tags(side).join(", "));
             verdict.notes.push(format!("errors of {model}: {tags}"));
@@ -124,5 +128,11 @@ fn from_row(row: &Row<'_>) -> Fallible<Ballot> {
         flag: row.get("flag")?,
     };
     let review = row.get::<_, Option<f64>>("reviewed_at")?.map(|_| review);
-    Ok(Ballot { rater: text("rater")?, number: row.get("number")?, battle, review })
+    // A store of version 1 that is only read is not migrated, and has no such column.
+    let seen: Option<String> = match row.get("seen") {
+        Err(rusqlite::Error::InvalidColumnName(_)) => None,
+        seen => seen?,
+    };
+    let seen = seen.map(|hex| serde_json::from_value(hex.into())).transpose()?;
+    Ok(Ballot { rater: text("rater")?, number: row.get("number")?, battle, seen, review })
 }

@@ -22,46 +22,23 @@
 //! ```
 
 mod ballot;
+mod freshness;
 mod poll;
 mod raters;
+mod schema;
 
 use std::path::Path;
 
 use opening_data::Verdicts;
 
 pub use ballot::{Ballot, ERROR_TAGS, Review};
+pub use freshness::{CheckedBallots, check_ballots};
 pub use poll::{Poll, PollOptions, Turnout};
 pub use raters::Rater;
+pub(crate) use schema::{SCHEMA, migrate_from_version_1};
 
 use crate::store::Store;
 use crate::{Error, Result, RunFolder};
-
-/// One row per rater and battle, so a vote sent twice or changed is still one vote. The models
-/// are stored on the sides that the rater saw, so nothing is ever turned back.
-pub(crate) const SCHEMA: &str = "
-    CREATE TABLE raters (
-        id TEXT PRIMARY KEY COLLATE NOCASE,
-        token TEXT NOT NULL UNIQUE
-    ) STRICT;
-    CREATE TABLE ballots (
-        rater TEXT NOT NULL COLLATE NOCASE REFERENCES raters,
-        number INTEGER NOT NULL,
-        battle TEXT NOT NULL,
-        instance TEXT NOT NULL,
-        a_id TEXT NOT NULL,
-        a_name TEXT NOT NULL,
-        b_id TEXT NOT NULL,
-        b_name TEXT NOT NULL,
-        dealt_at REAL NOT NULL,
-        reviewed_at REAL,
-        winner TEXT,
-        a_tags TEXT NOT NULL DEFAULT '[]',
-        b_tags TEXT NOT NULL DEFAULT '[]',
-        flag TEXT,
-        PRIMARY KEY (rater, number),
-        UNIQUE (battle, rater)
-    ) STRICT;
-";
 
 /// Why a poll did not do as asked.
 #[derive(Debug, thiserror::Error)]
@@ -82,6 +59,7 @@ pub enum PollError {
 }
 
 /// Every ballot that a rater has voted on or skipped, by rater and then in the order dealt.
+/// [`check_ballots`] leaves out those on answers that have changed since.
 pub fn read_ballots(run_folder: impl AsRef<Path>) -> Result<Vec<Ballot>> {
     let run = RunFolder::new(run_folder.as_ref());
     // A run's results are often passed on without its store, which holds the raters' tokens.
@@ -93,13 +71,10 @@ pub fn read_ballots(run_folder: impl AsRef<Path>) -> Result<Vec<Ballot>> {
 }
 
 /// Each rater's current vote on each battle, with the rater's id as its judge and the models on
-/// the sides where that rater saw them. Skipped battles are counted as `undecided`.
+/// the sides where that rater saw them. Skipped battles are counted as `undecided`, and votes on
+/// answers that have changed since as `stale`.
 ///
 /// A run with no votes gives no verdicts; a folder that is not a run's is an error.
 pub fn read_votes(run_folder: impl AsRef<Path>) -> Result<Verdicts> {
-    let ballots = read_ballots(run_folder)?;
-    let mut votes = Verdicts::default();
-    votes.verdicts = ballots.iter().filter_map(Ballot::verdict).collect();
-    votes.undecided = ballots.len() - votes.verdicts.len();
-    Ok(votes)
+    Ok(check_ballots(run_folder, None)?.votes())
 }

@@ -5,13 +5,14 @@ use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
 
-use opening_data::{Battle, BattleKey, Hasher, Winner};
-use rusqlite::{Connection, TransactionBehavior, params};
+use opening_data::{Battle, BattleKey, Digest, Hasher, Winner};
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use serde::Serialize;
 
-use super::{Ballot, PollError, Review, ballot};
+use super::{Ballot, PollError, Review, ballot, schema};
+use crate::answers::Loader;
 use crate::store::{Fallible, Store};
-use crate::{Result, RunFolder};
+use crate::{Answers, Result, RunFolder};
 
 /// How a [`Poll`] shares out its battles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +48,7 @@ pub struct Turnout {
 #[derive(Debug)]
 pub struct Poll {
     pub(super) store: Store,
+    folder: RunFolder,
     /// Each battle under its key, in the order of dealing.
     battles: Vec<(String, Battle)>,
     options: PollOptions,
@@ -65,6 +67,7 @@ impl Poll {
         let store = Store::open(RunFolder::new(folder).store())?;
         // A judgement can be made again after a power cut, and a person's vote cannot.
         store.with(|db| Ok(db.execute_batch("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")?))?;
+        store.with(|db| Ok(db.execute_batch(schema::LIVE_BALLOTS)?))?;
 
         let mut battles: Vec<_> = battles.iter().map(|b| (key_of(b), b.clone())).collect();
         // Shuffled, so that a poll stopped early holds a random sample.
@@ -72,12 +75,57 @@ impl Poll {
             Hasher::new("poll order").part(options.seed.to_le_bytes()).part(key).finish()
         });
         battles.dedup_by(|(later, _), (earlier, _)| later == earlier);
-        Ok(Self { store, battles, options })
+        Ok(Self { store, folder: RunFolder::new(folder), battles, options })
+    }
+
+    /// Says which answers are shown. Votes on other content then no longer fill their battles,
+    /// which are dealt again, and the run remembers where these answers are.
+    ///
+    /// Returns how many votes are stale.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the run cannot be written.
+    pub fn show_answers(&self, answers: &Answers<'_>) -> Result<usize> {
+        self.folder.record_inputs(answers)?;
+        let recorded = self.store.with(|db| ballot::select(db, "seen IS NOT NULL", []))?;
+        let mut loader = Loader::new(*answers);
+        let mut stale = 0;
+        for ballot in recorded {
+            let Some(now) = loader.content_digest(&ballot.battle) else { continue };
+            self.store.with(|db| note_shown(db, &key_of(&ballot.battle), now))?;
+            stale += usize::from(ballot.seen != Some(now) && ballot.verdict().is_some());
+        }
+        Ok(stale)
     }
 
     /// The ballot that the rater has open, or else a new one on the first battle that is new to
     /// them and short of votes. `None` where there is no such battle.
+    ///
+    /// It records no content, so the vote can never be found stale; prefer
+    /// [`deal_showing`](Self::deal_showing).
     pub fn deal(&self, rater: &str) -> Result<Option<Ballot>, PollError> {
+        self.deal_with(rater, |_| None)
+    }
+
+    /// [`deal`](Self::deal), recording the content that `answers` holds for the battle.
+    ///
+    /// # Errors
+    ///
+    /// Fails for an unknown rater, or where the store cannot be written.
+    pub fn deal_showing(
+        &self,
+        rater: &str,
+        answers: &Answers<'_>,
+    ) -> Result<Option<Ballot>, PollError> {
+        self.deal_with(rater, |battle| answers.content_digest(battle))
+    }
+
+    fn deal_with(
+        &self,
+        rater: &str,
+        content: impl Fn(&Battle) -> Option<Digest>,
+    ) -> Result<Option<Ballot>, PollError> {
         let rater = self.rater(rater)?.id;
         Ok(self.store.with(|db| {
             let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -87,18 +135,12 @@ impl Poll {
             let resumed = available.iter().find(|(key, _)| open.contains(key));
             let Some((key, battle)) = resumed.or(available.first()) else { return Ok(None) };
 
-            let Battle { instance, a, b, .. } = self.as_shown(&rater, key, battle);
-            db.execute(
-                "INSERT INTO ballots
-                     (rater, number, battle, instance, a_id, a_name, b_id, b_name, dealt_at)
-                 VALUES (?1, (SELECT count(*) + 1 FROM ballots WHERE rater = ?1),
-                     ?2, ?3, ?4, ?5, ?6, ?7, unixepoch('subsec'))
-                 ON CONFLICT (battle, rater) DO UPDATE SET dealt_at = excluded.dealt_at",
-                [&rater, key, &instance, &a.id, &a.name, &b.id, &b.name],
-            )?;
-            let dealt = ballot::select(&db, "rater = ?1 AND battle = ?2", [&rater, key])?.pop();
+            let seen = content(battle);
+            seen.map(|seen| note_shown(&db, key, seen)).transpose()?;
+            let number = hold(&db, &rater, key, &self.as_shown(&rater, key, battle), seen)?;
+            let dealt = ballot::select(&db, "rater = ?1 AND number = ?2", params![rater, number])?;
             db.commit()?;
-            Ok(dealt)
+            Ok(dealt.into_iter().next())
         })?)
     }
 
@@ -137,7 +179,8 @@ impl Poll {
     /// The votes needed and cast on the battles on offer.
     pub fn turnout(&self) -> Result<Turnout> {
         let votes: HashMap<String, u32> = self.store.with(|db| {
-            let mut query = db.prepare("SELECT battle, count(winner) FROM ballots GROUP BY 1")?;
+            let mut query =
+                db.prepare("SELECT battle, count(winner) FROM live_ballots GROUP BY 1")?;
             Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
         })?;
         let quota = self.options.votes_per_battle.get();
@@ -152,7 +195,7 @@ impl Poll {
     /// The battles that the rater has not reviewed, and that others' votes and holds do not fill.
     fn available(&self, db: &Connection, rater: &str) -> Fallible<Vec<&(String, Battle)>> {
         let mut query = db.prepare_cached(
-            "SELECT battle FROM ballots GROUP BY battle
+            "SELECT battle FROM live_ballots GROUP BY battle
              HAVING max(rater = ?1 AND reviewed_at IS NOT NULL)
                  OR ?2 <= sum(winner IS NOT NULL OR (rater != ?1 AND reviewed_at IS NULL
                      AND dealt_at + ?3 > unixepoch('subsec')))",
@@ -169,6 +212,44 @@ impl Poll {
         let coin = Hasher::new("poll sides").part(seed).part(rater).part(key).finish();
         if coin.as_bytes()[0] & 1 == 1 { battle.clone().swapped() } else { battle.clone() }
     }
+}
+
+fn note_shown(db: &Connection, key: &str, content: Digest) -> Fallible<()> {
+    let mut statement = db.prepare_cached("INSERT OR REPLACE INTO shown_now VALUES (?1, ?2)")?;
+    statement.execute([key, &content.to_string()])?;
+    Ok(())
+}
+
+/// Renews the rater's open ballot on this content, or makes one, and returns its number.
+fn hold(
+    db: &Connection,
+    rater: &str,
+    key: &str,
+    shown: &Battle,
+    seen: Option<Digest>,
+) -> Fallible<u32> {
+    let seen = seen.map(|seen| seen.to_string());
+    let renewed = db.query_row(
+        "UPDATE OR IGNORE ballots SET dealt_at = unixepoch('subsec'), seen = coalesce(?3, seen)
+         WHERE rater = ?1 AND battle = ?2 AND reviewed_at IS NULL AND coalesce(seen = ?3, TRUE)
+         RETURNING number",
+        params![rater, key, seen],
+        |row| row.get(0),
+    );
+    if let Some(number) = renewed.optional()? {
+        return Ok(number);
+    }
+    let Battle { instance, a, b, .. } = shown;
+    Ok(db.query_row(
+        "INSERT INTO ballots
+             (rater, number, battle, seen, instance, a_id, a_name, b_id, b_name, dealt_at)
+         VALUES (?1, (SELECT count(*) + 1 FROM ballots WHERE rater = ?1),
+             ?2, ?3, ?4, ?5, ?6, ?7, ?8, unixepoch('subsec'))
+         ON CONFLICT (battle, rater, seen) DO UPDATE SET dealt_at = excluded.dealt_at
+         RETURNING number",
+        params![rater, key, seen, instance, a.id, a.name, b.id, b.name],
+        |row| row.get(0),
+    )?)
 }
 
 /// A battle's key in the store. Every turn of a conversation shows the same answers, so has one.

@@ -21,6 +21,10 @@ pub enum LeftOut {
     EqualAnswers,
     /// It is a tie that the format has no label for.
     Tie,
+    /// It was lost by forfeit, which says nothing of the answers.
+    Forfeit,
+    /// Its answers have changed since the vote.
+    StaleVote,
 }
 
 impl fmt::Display for LeftOut {
@@ -31,6 +35,8 @@ impl fmt::Display for LeftOut {
             Self::MissingImage => "an image is missing",
             Self::EqualAnswers => "the two answers are the same",
             Self::Tie => "the format has no label for that tie",
+            Self::Forfeit => "it is a forfeit",
+            Self::StaleVote => "the answers have changed since the vote",
         })
     }
 }

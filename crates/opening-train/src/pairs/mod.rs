@@ -100,12 +100,17 @@ impl<'a> Pairs<'a> {
         Self { skip_missing_images: skip, ..self }
     }
 
-    /// Adds a pair for each vote. Several votes on a battle are several pairs.
+    /// Adds a pair for each vote. Several votes on a battle are several pairs. Forfeits are left
+    /// out, and so are votes that are known to be on other answers.
     pub fn add_votes(&mut self, outputs: &Outputs, votes: &[Verdict]) -> Result<()> {
         self.corpus.admit(votes.iter().map(|vote| vote.battle.instance.as_str()))?;
         let benchmark = self.corpus.benchmark();
         let mut answers: HashMap<(&str, String), Loaded> = HashMap::new();
-        for Verdict { battle, winner, .. } in votes {
+        for vote @ Verdict { battle, winner, .. } in votes {
+            if vote.is_forfeit() {
+                self.accounts.leave_out(LeftOut::Forfeit);
+                continue;
+            }
             let Some(instance) = benchmark.get(&battle.instance) else {
                 self.accounts.leave_out(LeftOut::UnknownInstance);
                 continue;
@@ -115,7 +120,9 @@ impl<'a> Pairs<'a> {
                 answers.entry((&instance.id, model.key())).or_insert_with(load).clone()
             });
             let battle = Battle::new(&instance.id, battle.a.clone(), battle.b.clone());
-            self.add(instance, Verdict::new(battle, *winner), Source::Vote, both);
+            let mut verdict = Verdict::new(battle, *winner);
+            verdict.seen = vote.seen;
+            self.add(instance, verdict, Source::Vote, both);
         }
         Ok(())
     }
@@ -164,6 +171,12 @@ impl<'a> Pairs<'a> {
             }
             _ => return self.accounts.leave_out(LeftOut::MissingAnswer),
         };
+        let [input, a, b] = parts.each_ref().map(|part| &part.content);
+        let is_stale =
+            |seen| verdict.battle.content_digest(input, [a, b]).is_ok_and(|now| now != seen);
+        if verdict.seen.is_some_and(is_stale) {
+            return self.accounts.leave_out(LeftOut::StaleVote);
+        }
         let lacks_images = parts.iter().any(|part| !part.missing_images.is_empty());
         match same(&parts[1].content, &parts[2].content) {
             Err(cause) => self.accounts.fail(&verdict.battle, cause),

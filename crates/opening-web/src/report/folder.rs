@@ -1,6 +1,7 @@
 //! The report's folder: what is written to it, and what an earlier report left there.
 
 use std::collections::HashSet;
+use std::fs::{DirEntry, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -25,11 +26,15 @@ pub(super) struct Folder {
 
 impl Folder {
     pub(super) fn claim(root: &Path) -> Result<Self> {
-        let is_used = root.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-        if is_used && !root.join(MARKER).exists() {
+        // Format version 1 wrote the marker under a temporary name, which a kill could leave.
+        let is_marker = |entry: &DirEntry| entry.file_name().to_string_lossy().contains(MARKER);
+        let entries = Vec::from_iter(root.read_dir().into_iter().flatten().flatten());
+        if !entries.is_empty() && !entries.iter().any(is_marker) {
             return Err(Error::file(root, "holds files and is not a report; use a new folder"));
         }
-        write_bytes(root.join(MARKER), b"")?;
+        // An empty file is made in one step, so nothing else can be there before it.
+        let marked = std::fs::create_dir_all(root).and_then(|()| File::create(root.join(MARKER)));
+        marked.map_err(Error::io(root))?;
         Ok(Self { root: root.into(), current: Mutex::default() })
     }
 

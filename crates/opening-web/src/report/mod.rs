@@ -12,9 +12,10 @@ mod sources;
 
 use std::path::{Path, PathBuf};
 
-use opening_data::{Benchmark, OnProgress, Outputs, Roster, Scores};
+use opening_data::{Benchmark, OnProgress, Outputs, Roster};
 use opening_metrics::Bootstrap;
 use opening_run::RunFolder;
+use opening_run::results::{LoadedScores, Omissions};
 
 use self::folder::Folder;
 use self::sources::{Judge, RunRecord};
@@ -39,7 +40,9 @@ pub struct Report<'a> {
     pub no_images: bool,
     judges: Vec<Judge>,
     runs: Vec<RunRecord>,
-    scores: Vec<(PathBuf, Scores)>,
+    scores: Vec<(PathBuf, LoadedScores)>,
+    /// By the name of each source, those with no result at all included.
+    omissions: Vec<(String, Omissions)>,
 }
 
 impl Report<'_> {

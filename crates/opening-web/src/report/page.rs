@@ -8,7 +8,6 @@ use opening_metrics::TieRule;
 
 use super::Report;
 use super::folder::Folder;
-use super::sources::RunRecord;
 use crate::Result;
 
 const POLICY: &str = "default-src 'self' file:; img-src 'self' file: data:; \
@@ -56,7 +55,8 @@ pub(super) fn warnings(warnings: impl IntoIterator<Item = impl ToString>) -> Mar
 pub(super) fn write(report: &Report<'_>, sections: &[Section], folder: &Folder) -> Result<PathBuf> {
     folder.write("report.css", STYLES.concat())?;
     folder.write("report.js", script())?;
-    let unfinished: u64 = report.runs.iter().map(RunRecord::unfinished).sum();
+    let runs = || report.all_omissions().flat_map(|omissions| &omissions.runs);
+    let unfinished: usize = runs().map(|run| run.failed + run.not_reached).sum();
     let page = html! {
         (DOCTYPE)
         html lang="en" {

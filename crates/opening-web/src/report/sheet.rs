@@ -74,6 +74,15 @@ pub(super) struct Sheet {
     pub(super) is_grid: bool,
 }
 
+impl From<Table> for Sheet {
+    fn from(table: Table) -> Self {
+        let mut sheet =
+            Self::new(table.title, table.header.iter().map(|name| super::page::words(name)));
+        table.rows.into_iter().for_each(|row| sheet.push(row.into_iter().map(Value::from)));
+        sheet
+    }
+}
+
 impl Sheet {
     pub(super) fn new(
         title: impl Into<String>,

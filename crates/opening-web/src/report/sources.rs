@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use opening_data::Benchmark;
 use opening_data::internal::read_json;
-use opening_data::{Scores, Verdicts};
-use opening_run::RunFolder;
-use opening_run::votes::{Ballot, read_ballots, read_votes};
+use opening_run::results::{LoadedScores, LoadedVerdicts, Omissions};
+use opening_run::votes::{Ballot, check_ballots};
+use opening_run::{Answers, RunFolder};
 use serde_json::Value;
 
 use super::Report;
@@ -17,7 +18,7 @@ use crate::{Error, Result};
 pub(super) struct Judge {
     pub(super) name: String,
     pub(super) origin: PathBuf,
-    pub(super) decided: Verdicts,
+    pub(super) decided: LoadedVerdicts,
     /// Whether these are the votes cast on a run's voting page.
     pub(super) is_votes: bool,
 }
@@ -38,13 +39,6 @@ impl RunRecord {
     pub(super) fn seed(&self) -> Option<u64> {
         self.plan["seed"].as_u64()
     }
-
-    /// The battles and answers that should have a result and do not.
-    pub(super) fn unfinished(&self) -> u64 {
-        let counts = [&self.summary["counts"], &self.score_summary["counts"]];
-        let parts = counts.into_iter().flat_map(|of| [&of["failed"], &of["not_reached"]]);
-        parts.filter_map(Value::as_u64).sum()
-    }
 }
 
 impl Report<'_> {
@@ -52,11 +46,10 @@ impl Report<'_> {
     /// verdicts name, or else by the file's name.
     pub fn add_verdicts(&mut self, file: impl AsRef<Path>, name: Option<&str>) -> Result<()> {
         let file = file.as_ref();
-        let decided = Verdicts::read(file)?;
-        if decided.verdicts.is_empty() {
-            return Err(Error::file(file, "holds no verdicts"));
-        }
-        let named = BTreeSet::from_iter(decided.verdicts.iter().map(|v| v.judge.as_deref()));
+        let decided = LoadedVerdicts::read(file, None).map_err(unwrapped)?;
+        let named = BTreeSet::from_iter(
+            decided.verdicts.iter().filter(|v| !v.is_forfeit()).map(|v| v.judge.as_deref()),
+        );
         let only = named.first().copied().flatten().filter(|_| named.len() == 1);
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let name = name.or(only).unwrap_or(&stem).to_owned();
@@ -72,15 +65,16 @@ impl Report<'_> {
         let file = run.verdicts();
         if file.exists() {
             let name = summary["judge"]["name"].as_str().unwrap_or("the judge").into();
-            let decided = Verdicts::read(&file)?;
+            let decided = LoadedVerdicts::of_judge(&run).map_err(unwrapped)?;
             self.add_judge(Judge { name, origin: file.clone(), decided, is_votes: false });
         }
-        let scores = run.scores();
-        if scores.exists() {
-            let read = Scores::read(&scores, None)?;
-            self.scores.extend((!read.scores.is_empty()).then(|| (scores.clone(), read)));
+        if run.scores().exists() {
+            let scores = LoadedScores::of_run(&run).map_err(unwrapped)?;
+            self.add_loaded_scores(run.scores(), scores);
         }
-        let (ballots, decided) = (read_ballots(folder)?, read_votes(folder)?);
+        let answers = self.benchmark.zip(self.outputs).map(|(b, outputs)| Answers::new(b, outputs));
+        let checked = check_ballots(folder, answers.as_ref())?;
+        let (decided, ballots) = (LoadedVerdicts::of_people(&run, &checked)?, checked.ballots);
         self.add_judge(Judge {
             name: "people".into(),
             origin: folder.into(),
@@ -95,13 +89,27 @@ impl Report<'_> {
     /// Adds a file of rubric scores, which gets its own table and radar charts.
     pub fn add_scores(&mut self, file: impl AsRef<Path>) -> Result<()> {
         let file = file.as_ref();
-        let scores = Scores::read(file, None)?;
-        if scores.scores.is_empty() {
-            let first = scores.unusable.into_iter().next();
-            return Err(first.map_or_else(|| Error::file(file, "holds no scores"), Error::from));
-        }
-        self.scores.push((file.into(), scores));
+        self.add_loaded_scores(file.into(), LoadedScores::read(file, None).map_err(unwrapped)?);
         Ok(())
+    }
+
+    fn add_loaded_scores(&mut self, file: PathBuf, scores: LoadedScores) {
+        self.omissions.push((file.display().to_string(), scores.omissions.clone()));
+        if !scores.scores.is_empty() {
+            self.scores.push((file, scores));
+        }
+    }
+
+    /// What gives the instances' topics and tasks: the benchmark, or else a run's record of it.
+    pub(super) fn tasks(&self) -> Option<&Benchmark> {
+        let of_judges = self.judges.iter().map(|judge| &judge.decided.tasks);
+        let of_scores = self.scores.iter().map(|(_, scores)| &scores.tasks);
+        self.benchmark.or(of_judges.chain(of_scores).flatten().next())
+    }
+
+    /// The omissions of all the sources.
+    pub(super) fn all_omissions(&self) -> impl Iterator<Item = &Omissions> {
+        self.omissions.iter().map(|(_, omissions)| omissions)
     }
 
     fn add_judge(&mut self, mut judge: Judge) {
@@ -111,9 +119,18 @@ impl Report<'_> {
             namesakes += 1;
             judge.name = format!("{given} ({namesakes})");
         }
+        self.omissions.push((judge.name.clone(), judge.decided.omissions.clone()));
         if !judge.decided.verdicts.is_empty() {
             self.judges.push(judge);
         }
+    }
+}
+
+/// A bad file is a data error, whichever crate read it.
+fn unwrapped(error: opening_run::Error) -> Error {
+    match error {
+        opening_run::Error::Data(error) => error.into(),
+        other => other.into(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! A ballot's input and answers, as a rater is shown them.
 
 use opening_data::{Battle, Benchmark, Instance, Outputs, Resolved, Side};
+use opening_run::Answers;
 use opening_run::votes::{Ballot, Review};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,10 @@ pub(super) enum Part {
 }
 
 impl Sources {
+    pub(super) fn answers(&self) -> Answers<'_> {
+        Answers::new(&self.benchmark, &self.outputs)
+    }
+
     pub(super) fn check(&self, battle: &Battle) -> Result<()> {
         if battle.is_self_battle() {
             return Err(Error::Invalid("a model meets itself".into()));
@@ -49,7 +54,7 @@ impl Sources {
 
     pub(super) fn show(
         &self,
-        Ballot { number, battle, review, .. }: Ballot,
+        Ballot { number, battle, seen, review, .. }: Ballot,
     ) -> Result<ShownBallot> {
         let shown = |part, name: &str| {
             let address = |step, _: &_| Ok(format!("api/ballots/{number}/{name}/{step}"));
@@ -59,6 +64,11 @@ impl Sources {
         let mut answers = [shown(Part::A, "a")?, shown(Part::B, "b")?];
         for (answer, side) in answers.iter_mut().zip(Side::BOTH) {
             mask_name(answer, &battle.model(side).name, &input);
+        }
+        // A vote cast on the new answers would be recorded as one on the old.
+        if seen.zip(self.answers().content_digest(&battle)).is_some_and(|(then, now)| then != now) {
+            let note = "This battle has changed since you saw it, so a vote here does not count.";
+            answers = Side::BOTH.map(|_| Shown { steps: Vec::new(), notes: vec![note.into()] });
         }
         let task = self.instance(&battle)?.task_name.clone();
         Ok(ShownBallot { number, task, input, answers, review })

@@ -27,6 +27,7 @@ pub struct Voting {
     pub(super) poll: Poll,
     sources: Sources,
     skipped: Vec<Skipped>,
+    stale_votes: usize,
     /// The causes that raters were not told, for the organiser's page.
     failures: Mutex<BTreeSet<String>>,
 }
@@ -54,7 +55,8 @@ impl Voting {
             return Err(Error::Invalid(message));
         }
         let poll = Poll::open(run_folder, &offered, options)?;
-        Ok(Self { poll, sources, skipped, failures: Mutex::default() })
+        let stale_votes = poll.show_answers(&sources.answers())?;
+        Ok(Self { poll, sources, skipped, stale_votes, failures: Mutex::default() })
     }
 
     /// Gives a rater a link, unless they have one.
@@ -66,6 +68,12 @@ impl Voting {
     /// The battles that are not offered.
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
+    }
+
+    /// How many of the run's votes are on answers that have changed since. Their battles are
+    /// dealt again.
+    pub fn stale_votes(&self) -> usize {
+        self.stale_votes
     }
 
     pub(super) fn failures(&self) -> MutexGuard<'_, BTreeSet<String>> {
@@ -128,7 +136,10 @@ pub(super) fn routes(voting: Arc<Voting>) -> Router {
 type Shared = State<Arc<Voting>>;
 
 async fn deal(Rater(rater): Rater, State(voting): Shared) -> Result<Json<Page>, Refusal> {
-    voting.for_rater(move |voting| voting.page(&rater, voting.poll.deal(&rater)?)).await.map(Json)
+    let deal = move |voting: &Voting| {
+        voting.page(&rater, voting.poll.deal_showing(&rater, &voting.sources.answers())?)
+    };
+    voting.for_rater(deal).await.map(Json)
 }
 
 async fn reopen(

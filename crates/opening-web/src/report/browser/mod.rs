@@ -103,7 +103,7 @@ fn rows<'a>(report: &'a Report<'_>) -> Vec<Row<'a>> {
 
 /// `Index` in `assets/battle.js`.
 fn index(report: &Report<'_>, rows: &[Row<'_>]) -> Value {
-    let task_of = |id: &str| opening_data::task_of(id, report.benchmark);
+    let task_of = |id: &str| opening_data::task_of(id, report.tasks());
     let mut models: BTreeMap<String, &str> = BTreeMap::new();
     for model in rows.iter().flat_map(|row| [&row.battle.a, &row.battle.b]) {
         models.entry(model.key()).or_insert(&model.name);
@@ -114,8 +114,8 @@ fn index(report: &Report<'_>, rows: &[Row<'_>]) -> Value {
         json!([battle.instance, task, places[&battle.a.key()], places[&battle.b.key()], winners])
     });
 
-    let topic_names = report.benchmark.map(|b| b.topic_names()).unwrap_or_default();
-    let task_names = report.benchmark.map(|b| b.task_names()).unwrap_or_default();
+    let topic_names = report.tasks().map(|b| b.topic_names()).unwrap_or_default();
+    let task_names = report.tasks().map(|b| b.task_names()).unwrap_or_default();
     let tasks = BTreeSet::from_iter(rows.iter().filter_map(|row| task_of(&row.battle.instance)));
     let tasks = tasks.iter().map(|task| {
         let (topic_name, name) = (topic_names.get(&task.topic), task_names.get(task));

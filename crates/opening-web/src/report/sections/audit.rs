@@ -42,7 +42,7 @@ fn judges(report: &Report<'_>, reference: &Judge, folder: &Folder) -> Result<Mar
         sizes.map_err(|why| notes.push(format!("the bias to length is unknown: {why}"))).ok()
     });
     let mut options = AuditOptions::default();
-    (options.benchmark, options.sizes) = (report.benchmark, sizes.as_ref());
+    (options.benchmark, options.sizes) = (report.tasks(), sizes.as_ref());
     let found = loop {
         match audit(people, &others, &options, &report.bootstrap()) {
             Err(MetricsError::NothingShared(name)) => {
@@ -52,6 +52,15 @@ fn judges(report: &Report<'_>, reference: &Judge, folder: &Folder) -> Result<Mar
             other => break other?,
         }
     };
+    for JudgeAudit { name, left_out, .. } in &found.judges {
+        let counts = [
+            (left_out.forfeits, "forfeits"),
+            (left_out.other_answers, "verdicts on other answers"),
+        ];
+        let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+        notes
+            .extend(counts.map(|(count, what)| format!("for {name}, {count} {what} are left out")));
+    }
     let number = |name: &str| report.judges.iter().take_while(|j| j.name != name).count() + 1;
     Ok(html! {
         (overview(&found.judges, against).publish(folder, "audit")?)

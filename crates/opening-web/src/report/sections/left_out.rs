@@ -1,7 +1,7 @@
 //! What failed or was skipped.
 
 use maud::{Markup, html};
-use opening_data::Scores;
+use opening_run::results::LoadedScores;
 use serde_json::Value as Json;
 
 use super::text;
@@ -28,6 +28,9 @@ fn list<'a>(summary: &'a Json, name: &str) -> &'a [Json] {
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     let parts = html! {
         (totals(report).publish(folder, "left-out")?)
+        @for (at, table) in report.all_omissions().flat_map(|of| of.tables()).enumerate() {
+            (Sheet::from(table).publish(folder, &format!("left-out-models-{}", at + 1))?)
+        }
         @for (at, run) in report.runs.iter().enumerate() {
             (battles(run).publish(folder, &format!("left-out-battles-{}", at + 1))?)
             (unscored(run).publish(folder, &format!("left-out-answers-{}", at + 1))?)
@@ -35,7 +38,7 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
         }
         (unusable_scores(report).publish(folder, "left-out-scores")?)
     };
-    let nothing = if report.runs.is_empty() {
+    let nothing = if report.runs.is_empty() && report.all_omissions().all(|of| of.runs.is_empty()) {
         "Every record of the files was used. Battles that a judge failed on are known only to its run."
     } else {
         "Nothing failed, was skipped or was missing."
@@ -50,23 +53,24 @@ fn totals(report: &Report<'_>) -> Sheet {
             sheet.push([place.into(), what.into(), count.into()]);
         }
     };
+    for (source, omissions) in &report.omissions {
+        for run in &omissions.runs {
+            let (place, unit) = (run.run.display().to_string(), run.unit);
+            add(&place, &format!("{unit} that failed"), run.failed);
+            add(&place, &format!("{unit} not reached before the run stopped"), run.not_reached);
+            add(&place, &format!("{unit} skipped"), run.skipped);
+            add(&place, &format!("{unit} planned and not given to the judge"), run.beyond_limit);
+        }
+        add(source, "votes by raters who knew the models", omissions.not_anonymous);
+        add(source, "votes on answers that have changed since", omissions.stale_votes);
+    }
     for run in &report.runs {
         let (place, counts) = (run.folder.display().to_string(), &run.summary["counts"]);
-        let untried =
-            count(&run.plan["coverage"]["battles"]).saturating_sub(count(&counts["battles"]));
-        let scored = &run.score_summary["counts"];
         let reviews = || run.ballots.iter().filter_map(|ballot| ballot.review.as_ref());
         for (what, count) in [
-            ("battles that failed", count(&counts["failed"])),
-            ("battles not reached before the run stopped", count(&counts["not_reached"])),
-            ("battles skipped", count(&counts["skipped"])),
-            ("battles planned and not given to the judge", untried),
             ("battles lost by forfeit, which count", count(&counts["forfeited"])),
             ("instances that too few models answered", count(&run.plan["unanswered_instances"])),
             ("input images not on disk", list(&run.summary, "missing_input_images").len()),
-            ("answers whose scoring failed", count(&scored["failed"])),
-            ("answers not reached before scoring stopped", count(&scored["not_reached"])),
-            ("answers skipped in scoring", count(&scored["skipped"])),
             ("battles that a rater skipped", reviews().filter(|r| r.winner.is_none()).count()),
             ("flags by raters", reviews().filter(|review| review.flag.is_some()).count()),
         ] {
@@ -76,7 +80,7 @@ fn totals(report: &Report<'_>) -> Sheet {
     for judge in report.judges.iter().filter(|judge| !judge.is_votes) {
         let battles = judge.decided.verdicts.iter().map(|verdict| &verdict.battle);
         let own = battles.filter(|battle| battle.is_self_battle()).count();
-        add(&judge.name, "records with no winner", judge.decided.undecided);
+        add(&judge.name, "records with no winner", judge.decided.omissions.undecided);
         add(&judge.name, "verdicts in which a model met itself", own);
     }
     for (file, scores) in &report.scores {
@@ -133,8 +137,8 @@ fn gaps(run: &RunRecord) -> Sheet {
 
 fn unusable_scores(report: &Report<'_>) -> Sheet {
     let mut sheet = Sheet::new("Scores that could not be used", ["why"]);
-    for (_, Scores { unusable, flaws, .. }) in &report.scores {
-        unusable.iter().chain(flaws).for_each(|why| sheet.push([why.to_string().into()]));
+    for (_, LoadedScores { unusable, flaws, .. }) in &report.scores {
+        unusable.iter().chain(flaws).for_each(|why| sheet.push([why.as_str().into()]));
     }
     sheet
 }

@@ -8,12 +8,13 @@ mod scores;
 mod tags;
 
 use maud::{Markup, html};
+use opening_run::results::Omissions;
 use rayon::prelude::*;
 use serde_json::Value as Json;
 
 use super::Report;
 use super::folder::Folder;
-use super::page::Section;
+use super::page::{Section, warnings};
 use crate::Result;
 
 /// What the verdicts, votes and scores say.
@@ -42,6 +43,12 @@ pub(super) fn records(report: &Report<'_>, folder: &Folder) -> Result<Vec<Sectio
 fn with_content<const N: usize>(parts: [(&'static str, &'static str, Markup); N]) -> Vec<Section> {
     let sections = parts.into_iter().map(|(id, title, body)| Section { id, title, body });
     sections.filter(|section| !section.body.0.is_empty()).collect()
+}
+
+/// What a reader of the figures above should know is not in them.
+fn caveats(omissions: &Omissions) -> Markup {
+    let counts = omissions.counts().into_iter().map(|(what, count)| format!("{what}: {count}"));
+    warnings(omissions.warnings().into_iter().chain(counts))
 }
 
 /// A topic's id, and its name where that is known.

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 use opening_data::{Cell, model_key};
-use opening_metrics::{Breakdown, Leaderboard, Matchup, RatingOptions, Standing, TieRule};
-use opening_metrics::{by_topic, head_to_head, leaderboard, ratings};
+use opening_metrics::{
+    Breakdown, Leaderboard, Matchup, RankedBy, RatingOptions, Standing, TieRule,
+};
+use opening_metrics::{by_topic, head_to_head, rated_leaderboard, ratings};
 
-use super::titled;
+use super::{caveats, titled};
 use crate::Result;
 use crate::report::Report;
 use crate::report::charts::{heat_map, intervals};
@@ -37,9 +39,9 @@ impl<'a> Ranking<'a> {
             report,
             at,
             judge: &judge.name,
-            board: leaderboard(verdicts, bootstrap).with_ratings(&ratings),
+            board: rated_leaderboard(verdicts, &ratings, bootstrap),
             matchups: head_to_head(verdicts, bootstrap),
-            topics: by_topic(verdicts, report.benchmark, bootstrap),
+            topics: by_topic(verdicts, report.tasks(), bootstrap),
         })
     }
 
@@ -75,15 +77,22 @@ impl<'a> Ranking<'a> {
 
         let level = 100.0 * self.report.bootstrap().confidence();
         let repeated = board.repeated_battles;
+        let measure = match board.ranked_by {
+            RankedBy::Rating => "rating",
+            _ => "force-divided win rate",
+        };
+        let omissions = &self.report.judges[self.at].decided.omissions;
         let overall = html! {
             p.muted {
                 (board.battles) " verdicts on " (board.instances) " instances"
                 @if repeated > 0 { ", of which " (repeated) " decide a battle again and count again" }
                 ". In brackets are " (level as f32) "% intervals. A rank spans the places that a model "
-                "could hold by its force-divided win rate."
+                "could hold by its " (measure) "."
             }
             (self.standings().publish(folder, &format!("leaderboard-{number}"))?)
+            (caveats(omissions))
             (warnings(&board.warnings))
+            (warnings(board.dissent.notes()))
         };
         let families = self.families().publish(folder, &format!("families-{number}"))?;
         let is_unused = self.report.roster.is_some() && families.0.is_empty();
@@ -103,7 +112,7 @@ impl<'a> Ranking<'a> {
         let title = format!("Win rates under each tie rule, by {}", self.judge);
         let mut sheet = Sheet::new(title, header(["rank", "model"], true));
         for model in &self.board.models {
-            let rank = model.rank_range.map_or(Cell::Empty, |range| range.to_string().into());
+            let rank = model.ranks().map_or(Cell::Empty, Cell::from);
             sheet.push(row([rank, model.name.as_str().into()], model));
         }
         sheet

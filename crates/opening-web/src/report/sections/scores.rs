@@ -15,19 +15,21 @@ use crate::{Error, Result};
 
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     let mut options = ScoreOptions::default();
-    options.benchmark = report.benchmark;
+    options.benchmark = report.tasks();
     let mut parts = Vec::new();
     for (number, (file, read)) in (1..).zip(&report.scores) {
         let summary = summarise(&read.scores, &options, &report.bootstrap())
             .map_err(|mix| Error::file(file, mix))?;
         let by = match &summary.judges[..] {
             [] => format!("from {}", file.file_name().unwrap_or_default().display()),
+            _ if summary.has_mixed_judges() => "by several judges".into(),
             judges => format!("by {}", judges.join(", ")),
         };
         parts.push(html! {
             (table(&summary, &by).publish(folder, &format!("scores-{number}"))?)
             (warnings(&summary.warnings))
             (warnings(caveats(&summary)))
+            (super::caveats(&read.omissions))
             (radars(&summary, folder, number)?)
         });
     }
@@ -37,6 +39,7 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
 fn table(summary: &ScoreSummary, by: &str) -> Sheet {
     let criteria = summary.criteria.iter().map(String::as_str);
     let header = ["model", "instances", "overall"].into_iter().chain(criteria.clone());
+    let header = header.chain(summary.has_mixed_judges().then_some("judge"));
     let mut sheet = Sheet::new(format!("Mean scores {by}"), header);
     for model in &summary.models {
         let mean = |name| {
@@ -45,7 +48,8 @@ fn table(summary: &ScoreSummary, by: &str) -> Sheet {
         };
         let overall = Value::number(model.overall, model.interval, 2);
         let lead = [model.name.as_str().into(), model.instances.into(), overall];
-        sheet.push(lead.into_iter().chain(criteria.clone().map(mean)));
+        let judge = summary.has_mixed_judges().then(|| model.judges.join("; ").into());
+        sheet.push(lead.into_iter().chain(criteria.clone().map(mean)).chain(judge));
     }
     sheet
 }
