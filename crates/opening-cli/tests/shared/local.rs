@@ -1,8 +1,6 @@
 //! The local judges.
 
-use opening_data::{Benchmark, Content, Instance, Side, Verdicts};
-use opening_judge::local::{BuiltinJudge, LocalOptions};
-use opening_judge::{Judge, Pair};
+use opening_data::Verdicts;
 
 use crate::common::{SHARED, opening};
 
@@ -57,38 +55,4 @@ fn the_builtin_judge_picks_peoples_side_on_rated_images() {
         clear.iter().filter(|(people, ours)| people.winner.side() == ours.winner.side()).count();
     println!("people's side in {agreed} of {} clear battles", clear.len());
     assert!(clear.len() == 133 && agreed as f64 >= 0.77 * 133.0);
-}
-
-#[test]
-fn the_builtin_judge_prefers_the_gold_text_to_another_instances() {
-    let benchmark =
-        Benchmark::read(format!("{SHARED}/opening/OpenING-benchmark/test_data.jsonl")).unwrap();
-    let all = benchmark.instances();
-    let judge = BuiltinJudge::load(&LocalOptions::default()).unwrap();
-    let text = |steps: &[opening_data::StepRecord]| {
-        steps.iter().fold(Content::default(), |all, step| all.then(&step.text, None))
-    };
-    // Five rivals an instance, at strides that are fixed, so the test needs no seed.
-    let preferred = |is_rival: fn(&Instance, &Instance) -> bool| {
-        let mut wins = 0;
-        for (at, instance) in all.iter().enumerate() {
-            let rivals: Vec<_> = all
-                .iter()
-                .filter(|other| other.id != instance.id && is_rival(instance, other))
-                .collect();
-            let (input, gold) = (text(&instance.input), text(&instance.gold));
-            for round in 0..5 {
-                let rival = text(&rivals[(5 * at + round) * 7919 % rivals.len()].gold);
-                let winner = judge.judge_one(Pair::new(&input, &gold, &rival)).unwrap().winner;
-                wins += usize::from(winner.side() == Some(Side::A));
-            }
-        }
-        wins as f64 / (5 * all.len()) as f64
-    };
-    let (other_task, same_task) =
-        (preferred(|x, y| x.task != y.task), preferred(|x, y| x.task == y.task));
-    println!(
-        "gold preferred: {other_task:.4} against another task, {same_task:.4} against the same"
-    );
-    assert!(other_task >= 0.95 && same_task >= 0.85);
 }

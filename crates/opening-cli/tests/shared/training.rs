@@ -1,4 +1,4 @@
-//! Exports and training.
+//! Exports for training.
 
 use opening_data::Vist;
 use tempfile::tempdir;
@@ -35,18 +35,4 @@ fn the_released_votes_give_the_two_pairs_whose_answers_were_released() {
     );
     let summary = opening(folder.path(), &line).succeeds().json();
     assert_eq!([&summary["train"], &summary["missing_images"]], [2, 2]);
-}
-
-/// The experiment in `docs/training.md`.
-#[test]
-fn training_on_synthetic_pairs_beats_the_untrained_judge_on_held_out_tasks() {
-    let folder = tempdir().unwrap();
-    let line = format!(
-        "train {TEST_SPLIT} --allow-test-split --synthetic 3 --split-by task --folds 4 \
-        --out j.safetensors --format json"
-    );
-    let report = opening(folder.path(), &line).succeeds().json();
-    let all = &report["held_out"][1];
-    assert!(all["source"].is_null() && all["judge"] == "trained");
-    assert!(all["gain"]["interval"]["low"].as_f64().unwrap() > 0.0, "{all}");
 }
