@@ -27,6 +27,16 @@ fn names(battle: &Battle) -> [&str; 2] {
 
 /// No repeat, no self-pair, the same number on every instance, and sides balanced.
 fn assert_sound(battles: &[Battle], instances: &[Instance], per_instance: usize) {
+    assert_sound_within(battles, instances, per_instance, 1);
+}
+
+/// A model may be on side A `slack` times more or less often than on side B.
+fn assert_sound_within(
+    battles: &[Battle],
+    instances: &[Instance],
+    per_instance: usize,
+    slack: i32,
+) {
     let distinct: BTreeSet<_> = battles.iter().map(|b| (&b.instance, names(b))).collect();
     assert_eq!(distinct.len(), battles.len());
     assert_eq!(battles.len(), instances.len() * per_instance);
@@ -41,7 +51,8 @@ fn assert_sound(battles: &[Battle], instances: &[Instance], per_instance: usize)
         *lead.entry(names(battle)).or_default() +=
             if battle.a.name < battle.b.name { 1 } else { -1 };
     }
-    assert!(lead.values().all(|lead| lead.abs() <= 1), "{lead:?}");
+    let allowed = |of: &[&str; 2]| if of[1].is_empty() { slack } else { 1 };
+    assert!(lead.iter().all(|(of, lead)| lead.abs() <= allowed(of)), "{lead:?}");
 }
 
 fn task_sizes() -> impl Strategy<Value = Vec<u32>> {
@@ -81,8 +92,20 @@ proptest! {
     fn all_pairs_is_sound(sizes in task_sizes(), count in 2..8_usize, seed: u64) {
         let (instances, models) = (instances(&sizes), models(count));
         let battles = all_pairs(&instances, &models, seed)?;
-        assert_sound(&battles, &instances, count * (count - 1) / 2);
+        let slack = (instances.len() % 2 * (count - 1)) as i32;
+        assert_sound_within(&battles, &instances, count * (count - 1) / 2, slack);
         prop_assert_eq!(battles, all_pairs(&instances, &models, seed)?);
+    }
+
+    #[test]
+    fn the_sides_of_a_pair_do_not_depend_on_the_other_models(
+        sizes in task_sizes(), kept in prop::sample::subsequence(models(7), 2..7).prop_shuffle(), seed: u64,
+    ) {
+        let sides = |models: &[Model]| -> BTreeSet<_> {
+            let battles = all_pairs(&instances(&sizes), models, seed).unwrap();
+            battles.into_iter().map(|battle| (battle.instance, battle.a.name, battle.b.name)).collect()
+        };
+        prop_assert!(sides(&kept).is_subset(&sides(&models(7))));
     }
 
     #[test]

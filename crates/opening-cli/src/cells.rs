@@ -92,7 +92,10 @@ pub fn note_unmatched(output: &mut Output, left_out: &Unmatched, sets: [&str; 2]
     output.note_count(left_out.repeated, "Further votes on a battle, counted by their majority");
     note_self_battles(output, left_out.self_battles);
     note_forfeits(output, left_out.forfeits);
-    output.note_count(left_out.other_answers, "Left out, as the two sets saw different answers");
+    output.note_count(
+        left_out.other_answers,
+        "Verdicts left out, as the two sets saw different answers",
+    );
 }
 
 /// Joins the parts of a row.

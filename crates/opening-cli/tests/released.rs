@@ -113,7 +113,8 @@ fn a_store_gives_back_its_votes_and_its_poll_goes_on() {
 #[test]
 fn shards_merge_a_run_is_reported_and_labels_export() {
     let folder = copy();
-    opening(folder.path(), "merge shard-0 shard-1 --out merged.json").succeeds();
+    let merging = opening(folder.path(), "merge shard-0 shard-1 --out merged.json");
+    merging.succeeds().says("it cannot be checked");
     let merged = Verdicts::read(folder.path().join("merged.json")).unwrap().verdicts;
     assert_eq!(merged.len(), 2);
     assert_eq!(stored_verdicts(&folder.path().join("merged.run"), "shard-0"), merged);
@@ -138,4 +139,34 @@ fn a_trained_judge_gives_the_verdicts_that_it_gave() {
     });
     assert_eq!((then.len(), now.len()), (8, 8));
     assert!(then.iter().zip(&now).all(|(x, y)| (x - y).abs() < 1e-3), "{then:?} {now:?}");
+}
+
+#[test]
+fn a_store_of_version_1_is_migrated_only_by_a_writer_and_keeps_every_ballot() {
+    let folder = copy();
+    let run = folder.path().join("run");
+    let version = || {
+        let store = rusqlite::Connection::open(run.join("store.sqlite")).unwrap();
+        store.query_row("PRAGMA user_version", [], |row| row.get::<_, u32>(0)).unwrap()
+    };
+    let ballots = || format!("{:?}", opening_run::votes::read_ballots(&run).unwrap());
+    let before = ballots();
+    opening(folder.path(), "rank run").succeeds().says("cannot be checked: 3");
+    assert_eq!(version(), 1);
+    drop(Run::open(&run).unwrap());
+    assert_eq!((version(), ballots()), (2, before));
+}
+
+#[test]
+fn a_run_and_shards_of_version_2_open() {
+    let folder = tempfile::tempdir().unwrap();
+    copy_folder(Path::new(V1).parent().unwrap(), folder.path());
+    let opening = |line: &str| opening(&folder.path().join("v2"), line).succeeds();
+    opening("rank run").says("in 1 battles").says("the answers have changed since: 1");
+    opening("merge shard-0 shard-1 --out merged.json").never_says("cannot be checked");
+    for run in ["run", "merged.run"] {
+        let data = "--benchmark ../v1/benchmark.jsonl --outputs outputs";
+        let again = opening(&format!("eval {data} --judge random --run {run} --format json"));
+        assert_eq!(again.json()["run"]["counts"]["reused"], 2);
+    }
 }

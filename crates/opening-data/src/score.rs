@@ -16,8 +16,8 @@ use crate::{Model, Origin};
 /// A criterion of this name is a scorer's own total, which then stands in for the mean of the rest.
 pub const OVERALL: &str = "Overall";
 
-/// One answer's marks on a rubric.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// One answer's marks on a rubric. Equality leaves out `origin`, which not every file records.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Score {
     /// The instance's id; `data_id` or `instance_id` in files.
@@ -40,6 +40,17 @@ pub struct Score {
     /// What a reader should know, such as images that the judge could not see.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+}
+
+impl PartialEq for Score {
+    fn eq(&self, other: &Self) -> bool {
+        self.instance == other.instance
+            && self.model == other.model
+            && self.criteria == other.criteria
+            && self.rubric == other.rubric
+            && self.judge == other.judge
+            && self.notes == other.notes
+    }
 }
 
 /// A mark on one criterion.

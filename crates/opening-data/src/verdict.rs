@@ -40,7 +40,10 @@ impl Explanation {
 }
 
 /// A decided battle. The reference scripts read `battle` and `winner`, and ignore the rest.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+///
+/// Equality leaves out `origin`, `seen`, `flipped` and `split`, so a verdict from a file that
+/// does not record them equals the same verdict from its run's store.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
     /// Who met on what.
@@ -73,6 +76,17 @@ pub struct Verdict {
     /// What a reader should know, such as images that the judge could not see.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+}
+
+impl PartialEq for Verdict {
+    fn eq(&self, other: &Self) -> bool {
+        self.battle == other.battle
+            && self.winner == other.winner
+            && self.judge == other.judge
+            && self.probabilities == other.probabilities
+            && self.explanation == other.explanation
+            && self.notes == other.notes
+    }
 }
 
 impl Verdict {

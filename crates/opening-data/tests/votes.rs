@@ -1,6 +1,8 @@
 //! Other tools' votes, and tables as spreadsheets save them.
 
-use opening_data::{Verdicts, Winner, read_battles, write_json};
+use opening_data::{
+    Battle, Hasher, Origin, Side, Verdict, Verdicts, Winner, read_battles, write_json,
+};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/votes");
 
@@ -45,6 +47,31 @@ fn what_a_format_adds_is_kept_and_survives_our_own() {
         write_json(folder.path().join("v.json"), &file.verdicts).unwrap();
         assert_eq!(Verdicts::read(folder.path().join("v.json")).unwrap().verdicts, file.verdicts);
     }
+}
+
+#[test]
+fn a_verdict_keeps_its_origin_and_what_was_seen() {
+    let hash = |text: &str| Hasher::new("test").part(text).finish();
+    let battle = Battle::new("1", "x", "y");
+    let mut verdicts = vec![Verdict::new(battle.clone(), Winner::TieA); 3];
+    verdicts[0].origin = Origin::Judge(hash("judge"));
+    verdicts[0].flipped = Some(true);
+    verdicts[1].origin = Origin::Rater;
+    verdicts[1].seen = Some(hash("content"));
+    verdicts.push(Verdict::forfeit(battle, Side::B, "y has no answer"));
+
+    let provenance = |v: &Verdict| (v.origin, v.seen, v.flipped, v.split);
+    let read_back = read(serde_json::to_vec(&verdicts).unwrap()).unwrap().verdicts;
+    assert!(read_back.iter().map(provenance).eq(verdicts.iter().map(provenance)));
+    assert_eq!([read_back[2].origin, read_back[3].origin], [Origin::Unknown, Origin::Forfeit]);
+}
+
+#[test]
+fn one_column_for_each_outcome_is_read_where_exactly_one_is_set() {
+    let header = "id,model_a,model_b,winner_model_a,winner_model_b,winner_tie";
+    let file = read(format!("{header}\n1,x,y,1,0,0\n2,x,y,0,1,0\n3,x,y,0,0,1")).unwrap();
+    assert_eq!(results(&file), ["x|y|A", "x|y|B", "x|y|Tie"]);
+    assert!(read(format!("{header}\n1,x,y,1,1,0")).unwrap_err().contains("line 2"));
 }
 
 #[test]

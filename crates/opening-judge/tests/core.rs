@@ -29,6 +29,34 @@ fn both_orders_average_probabilities_and_never_invent_them() {
     }
 }
 
+fn sure_of_a(chance: f64) -> Judgement {
+    Probabilities::from_weights([chance, 1.0 - chance, 0.0, 0.0]).unwrap().into()
+}
+
+#[test]
+fn orders_that_disagree_are_a_tie_that_leans_as_their_mean_does() {
+    for (given, swapped, combined) in [(0.99, 0.97, Winner::TieA), (0.6, 0.99, Winner::TieB)] {
+        let judgement = in_both_orders([Ok(sure_of_a(given)), Ok(sure_of_a(swapped))]).unwrap();
+        assert_eq!((judgement.winner, judgement.flipped), (combined, Some(true)));
+    }
+    let steady = in_both_orders([Ok(sure_of_a(0.99)), Ok(sure_of_a(0.4))]).unwrap();
+    assert_eq!((steady.winner, steady.flipped), (Winner::A, Some(false)));
+}
+
+#[test]
+fn an_evenly_split_panel_is_a_tie_and_a_majority_wins() {
+    let empty = Content::default();
+    let verdict_of = |chances: &[f64]| {
+        let members = chances.iter().map(|&chance| FakeJudge::scripted([Ok(sure_of_a(chance))]));
+        let panel = opening_judge::Panel::new(members).unwrap();
+        let judgement = panel.judge_one(Pair::new(&empty, &empty, &empty)).unwrap();
+        (judgement.winner, judgement.split)
+    };
+    assert_eq!(verdict_of(&[0.99, 0.03]), (Winner::TieA, Some(true)));
+    assert_eq!(verdict_of(&[0.99, 0.9, 0.03]), (Winner::A, Some(true)));
+    assert_eq!(verdict_of(&[0.1, 0.2]), (Winner::B, Some(false)));
+}
+
 #[test]
 fn one_failed_order_fails_the_pair_and_a_fatal_error_wins() {
     let error = |kind| Err(JudgeError::new(kind, "no"));

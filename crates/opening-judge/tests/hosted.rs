@@ -217,7 +217,7 @@ fn a_panel_votes_or_averages_and_fails_with_any_member() {
     assert_eq!(vote(&[Winner::A, Winner::B]), Winner::Tie);
     assert_eq!(vote(&[Winner::TieA, Winner::B, Winner::TieB]), Winner::TieB);
     let pooled = on_texts(&Panel::new([sure_of_a(0.75), sure_of_a(0.125)]).unwrap()).unwrap();
-    assert_eq!((pooled.winner, pooled.probabilities.unwrap().a), (Winner::B, 0.4375));
+    assert_eq!((pooled.winner, pooled.probabilities.unwrap().a), (Winner::TieB, 0.4375));
     let failing = Panel::new([FakeJudge::always(Winner::A), FakeJudge::scripted([])]).unwrap();
     assert_eq!(on_texts(&failing).unwrap_err().kind, ErrorKind::Fatal);
 }

@@ -4,6 +4,8 @@
 mod common;
 mod generating;
 mod judging;
+mod keeping;
+mod omissions;
 mod scoring;
 mod splitting;
 
@@ -86,6 +88,17 @@ fn label_for(body: &Value) -> &'static str {
 
 fn steady_judge(request: &Request) -> Response {
     Response::chat(label_for(&request.json()))
+}
+
+/// Prefers the answer that says `GOOD`, and refuses a battle in which one says `TABOO`.
+fn keyword_judge(request: &Request) -> Response {
+    let turn = request.json()["messages"][1].to_string();
+    let (before_b, _) = turn.split_once("<OUTPUT_B>").unwrap();
+    match (turn.contains("TABOO"), before_b.contains("GOOD")) {
+        (true, _) => Response::error(400, "content_filter", "Not this one."),
+        (false, true) => Response::chat("A is better"),
+        (false, false) => Response::chat("B is better"),
+    }
 }
 
 /// Marks of 1 to 5 that depend on the messages alone, on the criteria of both built-in rubrics.

@@ -5,6 +5,8 @@
 mod common;
 mod guard;
 mod labelling;
+#[cfg(unix)]
+mod read_only;
 mod report;
 mod reward;
 mod server;

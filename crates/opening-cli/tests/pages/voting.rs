@@ -1,13 +1,14 @@
 //! Votes through the server.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::mpsc;
 
 use opening_data::internal::write_bytes;
 use opening_data::{Verdicts, Winner, write_json};
 use serde_json::{Value, json};
 
-use crate::common::{DEMO, opening};
+use crate::common::{DEMO, OWN, opening, write_answers, write_questions};
 use crate::server::{DEMO_RUN, Link, Server, judge_demo};
 
 const RATERS: usize = 50;
@@ -116,4 +117,55 @@ fn nothing_that_a_rater_receives_names_a_model() {
     }
     let overview = server.link("Organiser").get("api/overview").json();
     assert!(overview["failures"][0].as_str().unwrap().contains("broken.jpg"));
+}
+
+/// Votes for side A so many times, and returns how many battles were left before each vote.
+fn vote(folder: &Path, arguments: &str, times: usize) -> Vec<Value> {
+    let server = Server::start(folder, &format!("{arguments} --raters r1"));
+    let rater = server.link("r1");
+    let vote_once = |_| {
+        let mut page = rater.call("POST", "api/ballots", &Value::Null).json();
+        let address = format!("api/ballots/{}", page["ballot"]["number"]);
+        rater.call("PUT", &address, &json!({"winner": "A"})).json();
+        page["remaining"].take()
+    };
+    (0..times).map(vote_once).collect()
+}
+
+#[test]
+fn a_run_with_votes_and_verdicts_says_which_it_set_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| opening(folder.path(), line);
+    judge_demo(folder.path());
+    run("rank run --from people").fails_with("nobody has voted");
+    vote(folder.path(), DEMO_RUN, 1);
+
+    run("rank run").succeeds().says("in 1 battles").says("(36); --from judge reads them");
+    run("rank run --from judge").succeeds().says("in 36 battles").says("(1); --from people");
+    run("compare run --from judge").succeeds().says("--from people");
+    run("agree run run").succeeds().never_says("Set aside");
+}
+
+#[test]
+fn votes_on_answers_that_were_regenerated_are_left_out_and_asked_for_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| opening(folder.path(), line).succeeds();
+    write_questions(folder.path(), 5);
+    for model in ["ours", "theirs"] {
+        write_answers(folder.path(), model, 5, |n| format!("{} on {n}", model.len()));
+    }
+    let arguments = format!("{OWN} --run run");
+    run(&format!("eval {arguments} --judge random"));
+    vote(folder.path(), &arguments, 5);
+    run("votes run --out before.json");
+
+    write_answers(folder.path(), "ours", 2, |_| "Regenerated".into());
+    let ranked = run("rank run --format json").says("the answers have changed since: 2").json();
+    assert_eq!([&ranked["battles"], &ranked["omissions"]["stale_votes"]], [3, 2]);
+    assert_eq!(run("votes run --format json").json()["stale"], 2);
+
+    run(&format!("eval {arguments} --judge random"));
+    run("agree before.json run/verdicts.json").says("saw different answers: 4");
+    assert_eq!(vote(folder.path(), &arguments, 2), [2, 1]);
+    assert_eq!(run("rank run --format json").json()["battles"], 5);
 }

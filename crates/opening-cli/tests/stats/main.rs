@@ -1,9 +1,13 @@
 //! The commands that need no model, run as a user would.
 
 mod audit;
+mod claims;
 #[path = "../common/mod.rs"]
 mod common;
+mod forfeits;
 mod inputs;
+#[cfg(target_os = "linux")]
+mod limits;
 mod rank;
 mod sample;
 

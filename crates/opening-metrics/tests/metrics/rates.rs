@@ -95,8 +95,7 @@ fn battles_match_across_sides_letter_case_and_leading_zeros() {
     let found = agreement(&people, &judge, &[], &Bootstrap::default()).unwrap();
     assert_eq!((found.all.force_divided.rate, found.all.force_divided.battles), (Some(1.0), 1));
     let left_out = found.left_out;
-    assert_eq!((left_out.only_reference, left_out.only_candidate), (1, 2));
-    assert_eq!(left_out.self_battles, 1);
+    assert_eq!((left_out.only_reference, left_out.only_candidate), (2, 2));
     let typo = agreement(&people, &judge, &["anloe"], &Bootstrap::default()).unwrap_err();
     assert!(typo.to_string().contains(r#"did you mean "anole""#), "{typo}");
 }

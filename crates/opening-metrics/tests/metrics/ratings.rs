@@ -75,7 +75,7 @@ fn groups_that_never_met_are_each_centred_and_not_ranked_against_each_other() {
     let [a, b, c] = ["a", "b", "c"].map(|name| *rated.get(name).unwrap());
     assert_eq!([a.group, b.group, c.group], [2, 2, 1]);
     assert_near(a.value + b.value, 2_000.0, 1e-6);
-    assert_eq!(a.rank_range.unwrap().to_string(), "1–4");
+    assert_eq!([a, b].map(|model| model.rank_range.unwrap().to_string()), ["1", "2"]);
 }
 
 #[test]

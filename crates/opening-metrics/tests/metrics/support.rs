@@ -39,7 +39,11 @@ pub(crate) fn any_votes() -> impl Strategy<Value = Vec<Verdict>> {
 /// Some verdicts, and the same in another order with some sides exchanged.
 pub(crate) fn votes_and_rearranged() -> impl Strategy<Value = (Vec<Verdict>, Vec<Verdict>)> {
     (any_votes(), any::<u64>()).prop_flat_map(|(verdicts, swaps)| {
-        let swap = |(v, at): (Verdict, u32)| if swaps >> at & 1 == 1 { v.swapped() } else { v };
+        // Only their sides tell two answers of one model apart.
+        let swap = |(verdict, at): (Verdict, u32)| {
+            let exchanges = swaps >> at & 1 == 1 && !verdict.battle.is_self_battle();
+            if exchanges { verdict.swapped() } else { verdict }
+        };
         let swapped: Vec<Verdict> = verdicts.iter().cloned().zip(0..).map(swap).collect();
         (Just(verdicts), Just(swapped).prop_shuffle())
     })
