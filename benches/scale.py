@@ -31,6 +31,7 @@ COMMANDS = {
     "judge": f"judge {DATA} --judge random:1 --battles run/battles.json --out other.json",
     "rank --by task": "rank run --by task",
     "compare": "compare run",
+    "sample --adaptive": "sample --benchmark benchmark.jsonl --adaptive run --count {size} --out c",
     "audit": f"audit run other.json {DATA}",
     "scores": "scores scores.jsonl",
     "report": f"report run {DATA} --out report",
@@ -88,7 +89,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             lay_out(Path(folder), size)
             for name, line in COMMANDS.items():
-                found[name].append(measure(binary, Path(folder), line))
+                found[name].append(measure(binary, Path(folder), line.format(size=size)))
                 print(size, name, found[name][-1], file=sys.stderr)
 
     print("| Command |", " | ".join(f"{size:,}" for size in sizes), "| Growth |")

@@ -1,7 +1,7 @@
 //! How often a 95% interval holds the truth.
 
 use anyhow::Result;
-use opening_data::{Battle, Cell, Table, Verdict, Winner};
+use opening_data::{Battle, Cell, Side, Table, Verdict, Winner};
 use opening_metrics::{Bootstrap, Interval, RatingOptions, TieRule, agreement};
 use opening_metrics::{corrected_win_rates, leaderboard, ratings};
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -15,6 +15,8 @@ const VOTED: usize = 200;
 const JUDGED: usize = 800;
 /// How often the judge ignores the answers and picks the weaker model.
 const BIAS: f64 = 0.25;
+/// The share of the instances that the strongest model does not answer, in the trial with forfeits.
+const UNANSWERED: f64 = 0.3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Design {
@@ -56,6 +58,21 @@ fn votes(world: &World, per_instance: usize, rng: &mut ChaCha8Rng) -> [Vec<Verdi
         }
     }
     [people, judge]
+}
+
+/// The same battles, where model 0 forfeits some instances and nobody votes on those battles.
+fn with_forfeits(people: &[Verdict], judge: &[Verdict], rng: &mut ChaCha8Rng) -> [Vec<Verdict>; 2] {
+    let unanswered = Vec::from_iter((0..JUDGED).map(|_| rng.random_bool(UNANSWERED)));
+    let loser = |Verdict { battle, .. }: &Verdict| {
+        let absent = |&side: &Side| number(&battle.model(side).name) == 0;
+        Side::BOTH.into_iter().find(absent).filter(|_| unanswered[number(&battle.instance)])
+    };
+    let outcome = |verdict: &Verdict| match loser(verdict) {
+        Some(side) => Verdict::forfeit(verdict.battle.clone(), side, "no answer"),
+        None => verdict.clone(),
+    };
+    let people = people.iter().filter(|vote| loser(vote).is_none()).cloned();
+    [people.collect(), judge.iter().map(outcome).collect()]
 }
 
 pub(crate) fn measure(design: Design) -> Result<Vec<Coverage>> {
@@ -104,6 +121,15 @@ pub(crate) fn measure(design: Design) -> Result<Vec<Coverage>> {
                 count(&format!("corrected, {}", rule.name()), true, at, held);
             }
         }
+        let [fewer_votes, outcomes] = with_forfeits(&people, &judge, &mut rng);
+        for model in corrected_win_rates(&fewer_votes, &outcomes, bootstrap)?.models {
+            let at = number(&model.name);
+            for rule in TieRule::ALL {
+                let truth = world.win_rate_with_forfeits(at, rule, UNANSWERED);
+                let held = holds(model.win_rate_interval.get(rule), truth);
+                count(&format!("corrected with forfeits, {}", rule.name()), true, at, held);
+            }
+        }
         for model in leaderboard(&judge, bootstrap).models {
             let at = number(&model.name);
             let truth = world.win_rate(at, TieRule::ForceDivided);
@@ -141,5 +167,5 @@ fn intervals_cover_the_truth_and_the_biased_judge_alone_does_not() {
         };
         assert!(allowed.contains(&coverage.mean()), "{}: {}", coverage.figure, coverage.mean());
     }
-    assert_eq!(found.len(), 12);
+    assert_eq!(found.len(), 16);
 }

@@ -51,15 +51,22 @@ impl World {
 
     /// A model's true win rate against an opponent drawn at random.
     pub(crate) fn win_rate(&self, model: usize, rule: TieRule) -> f64 {
-        let opponents = (0..self.models.len()).filter(|&other| other != model);
+        self.win_rate_with_forfeits(model, rule, 0.0)
+    }
+
+    /// The same where model 0 forfeits this share of its battles.
+    pub(crate) fn win_rate_with_forfeits(&self, model: usize, rule: TieRule, share: f64) -> f64 {
         let (mut won, mut counted) = (0.0, 0.0);
-        for (ahead, tie) in opponents.map(|other| self.chances([model, other])) {
-            let (more_won, more_counted) = match rule {
+        for opponent in (0..self.models.len()).filter(|&other| other != model) {
+            let (ahead, tie) = self.chances([model, opponent]);
+            let (won_if_played, counted_if_played) = match rule {
                 TieRule::ForceDivided | TieRule::TiesHalf => (ahead, 1.0),
                 TieRule::WithoutTies => (ahead - tie, 1.0 - 2.0 * tie),
                 TieRule::TiesZero => (ahead - tie, 1.0),
             };
-            (won, counted) = (won + more_won, counted + more_counted);
+            let forfeited = if model == 0 || opponent == 0 { share } else { 0.0 };
+            won += (1.0 - forfeited) * won_if_played + forfeited * f64::from(opponent == 0);
+            counted += (1.0 - forfeited) * counted_if_played + forfeited;
         }
         won / counted
     }
