@@ -16,7 +16,11 @@ pub struct Battle {
     /// The turn of a conversation, where each turn is a battle of its own, as in MT-Bench.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn: Option<u32>,
-    /// The model shown first.
+    /// The question that it shares with battles on other instances, as ready-made pairs do;
+    /// `question_id` beside `data_id` in files. Such battles are resampled together.
+    #[serde(rename = "question_id", skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+/// The model shown first.
     #[serde(rename = "model_A")]
     pub a: Model,
     /// The model shown second.
@@ -39,10 +43,15 @@ pub struct BattleKey {
 impl Battle {
     /// A battle between two models, given as names or as [`Model`]s.
     pub fn new(instance: impl Into<String>, a: impl Into<Model>, b: impl Into<Model>) -> Self {
-        Self { instance: instance.into(), turn: None, a: a.into(), b: b.into() }
+        Self { instance: instance.into(), turn: None, question: None, a: a.into(), b: b.into() }
     }
 
-    /// The model on one side.
+    /// The unit that a bootstrap draws it with: its question if it has one, or else its instance.
+    pub fn cluster(&self) -> &str {
+        self.question.as_deref().unwrap_or(&self.instance)
+    }
+
+/// The model on one side.
     pub fn model(&self, side: Side) -> &Model {
         side.pick(&self.a, &self.b)
     }

@@ -29,18 +29,18 @@ mod ids;
 mod images;
 mod instance;
 pub mod limits;
-mod lock;
+
 mod model;
 mod origin;
 mod outputs;
 mod paths;
 mod probabilities;
-mod progress;
+
 mod records;
 mod roster;
 mod score;
 mod sizes;
-mod table;
+
 mod text;
 mod verdict;
 mod vist;
@@ -60,14 +60,15 @@ pub use image::RgbImage;
 pub use images::{Image, ImageFormat};
 pub use instance::{Instance, StepRecord};
 pub use model::{GOLD_MODEL, Model, find_model, model_key};
+pub use opening_display::{Cell, OnProgress, Phase, Progress, Table};
 pub use origin::Origin;
 pub use outputs::Outputs;
 pub use probabilities::Probabilities;
-pub use progress::{OnProgress, Phase, Progress};
+
 pub use roster::{Roster, RosterEntry};
 pub use score::{Criterion, Mark, Needs, OVERALL, Rubric, Score, Scores};
 pub use sizes::{AnswerSize, AnswerSizes};
-pub use table::{Cell, Table};
+
 use text::read_text;
 pub use verdict::{Explanation, Signals, Verdict, Verdicts};
 pub use vist::{Vist, VistStep};
@@ -78,7 +79,7 @@ pub use write::{write_json, write_json_lines};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bytes::read_bytes;
-    pub use crate::lock::Lock;
+    
     pub use crate::records::{read_json, read_records, read_settings};
     pub use crate::score::{json_in_reply, without_reasoning};
     pub use crate::text::read_text;

@@ -4,6 +4,8 @@
 pub const TEXT_FILE_BYTES: u64 = 4 << 30;
 /// Bytes in one record of such a file.
 pub const RECORD_BYTES: usize = 16 << 20;
+/// Bytes in a record of answers or of pairs, which may hold its images as data URLs.
+pub const ANSWER_BYTES: usize = 256 << 20;
 /// Levels of lists and objects inside each other, in JSON.
 pub const NESTING: usize = 128;
 /// Lines above a table's header or above the first JSON record.

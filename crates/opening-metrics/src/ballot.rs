@@ -97,7 +97,12 @@ impl<'a> Ballot<'a> {
         Self { models: self.models, votes }
     }
 
-    pub(crate) fn votes(&self) -> usize {
+    /// The unit that the battle is resampled with.
+    pub(crate) fn cluster(&self) -> &'a str {
+        self.votes.first().map_or("", |(vote, _)| instance_key(vote.battle.cluster()))
+    }
+
+pub(crate) fn votes(&self) -> usize {
         self.votes.len()
     }
 

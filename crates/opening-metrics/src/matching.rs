@@ -27,7 +27,8 @@ pub struct Unmatched {
 /// A battle that both sets decide, with its models on the reference's sides.
 pub(crate) struct Matched<'a> {
     pub(crate) key: Key<'a>,
-    pub(crate) instance: &'a str,
+    /// The unit that it is resampled with: its instance, or the question that this shares.
+pub(crate) instance: &'a str,
     pub(crate) models: [usize; 2],
     pub(crate) reference: Winner,
     pub(crate) candidate: Winner,
@@ -38,7 +39,7 @@ pub(crate) struct Matched<'a> {
 }
 
 pub(crate) struct Matching<'a> {
-    /// In the order of their keys.
+    /// By instance, and then in the order of their keys.
     pub(crate) battles: Vec<Matched<'a>>,
     pub(crate) left_out: Unmatched,
     pub(crate) instances: usize,
@@ -64,7 +65,8 @@ pub(crate) fn match_battles<'a>(
         let same_sides = ours.models == theirs.models;
         battles.push(Matched {
             key,
-            instance: key.0,
+            // Either set may be the one that knows the question.
+instance: if ours.cluster() == key.0 { theirs.cluster() } else { ours.cluster() },
             models: ours.models,
             reference: ours.winner(),
             candidate: if same_sides { theirs.winner() } else { theirs.winner().swapped() },
@@ -81,7 +83,9 @@ pub(crate) fn match_battles<'a>(
         forfeits: both(|set| set.left_out),
         other_answers,
     };
-    let instances = battles.chunk_by(Matched::shares_instance).count();
+    // Stable, so battles with no shared question stay in the order of their keys.
+battles.sort_by_key(|battle| battle.instance);
+let instances = battles.chunk_by(Matched::shares_instance).count();
     let warnings = (Warning::few_instances(instances).into_iter())
         .chain(Warning::matched_by_models(both(|set| set.without_instance)))
         .collect();

@@ -105,7 +105,7 @@ pub fn rater_agreement(
 ) -> RaterAgreement {
     let ballots = Ballots::opinions(votes, &Names::of(votes));
     let all: Vec<Voted<'_>> =
-        ballots.by_battle.iter().map(|(key, ballot)| (key.0, ballot.by_rater())).collect();
+        ballots.by_battle.values().map(|ballot| (ballot.cluster(), ballot.by_rater())).collect();
     let several: Vec<&Voted<'_>> = all.iter().filter(|(_, votes)| votes.len() > 1).collect();
 
     let mut shared: BTreeMap<[&str; 2], usize> = BTreeMap::new();

@@ -29,7 +29,7 @@ impl Wins {
         for (verdict, pair) in contests {
             let slot = |(model, outcome)| (model * OUTCOMES + outcome, 1.0);
             let slots = pair.into_iter().zip(outcomes(verdict.winner)).map(slot);
-            sample.add(&verdict.battle.instance, slots);
+            sample.add(verdict.battle.cluster(), slots);
         }
         let sample = sample.finish(models * OUTCOMES);
         let instances = sample.instances_by(models, |slot| [slot / OUTCOMES]);

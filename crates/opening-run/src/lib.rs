@@ -34,6 +34,7 @@ mod generating;
 mod inputs;
 mod judging;
 mod keeping;
+mod lock;
 mod manifest;
 mod merge;
 mod plan;
@@ -63,3 +64,9 @@ pub use scoring::{Entry, Scored};
 pub use shard::Shard;
 pub use store::FORMAT_VERSION;
 use work::{Outcome, Work};
+
+/// For the other `opening` crates, which depend on this exact version. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::lock::Lock;
+}

@@ -1,9 +1,10 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use opening_data::internal::Lock;
+
 use serde::Serialize;
 
+use crate::lock::Lock;
 use crate::store::Store;
 use crate::{Error, Result, RunFolder, Schedule, Shard};
 

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use image::metadata::Orientation;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageReader, Rgb, RgbImage};
 
+use super::Source;
 use crate::{Image, ImageFormat, Result, limits};
 
 /// What a decoder may allocate: the most pixels, at 16 bits in each of four channels.
@@ -13,6 +14,7 @@ const DECODER_BYTES: u64 = 8 * limits::IMAGE_PIXELS;
 impl Image {
     /// The pixels, turned upright by EXIF and with transparency flattened on white.
     pub fn decode(&self) -> Result<RgbImage> {
+if let Source::Pixels(pixels, _) = &self.0.source { return Ok(pixels.clone()); }
         let bytes = self.bytes()?;
         let (mut decoder, orientation) = self.open(&bytes)?;
         let mut bounds = image::Limits::no_limits();
@@ -26,7 +28,8 @@ impl Image {
     /// The upright width and height, from the header alone.
     pub fn dimensions(&self) -> Result<(u32, u32)> {
         use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-        if let Some(&known) = self.0.dimensions.get() {
+        if let Source::Pixels(pixels, _) = &self.0.source { return Ok(pixels.dimensions()); }
+if let Some(&known) = self.0.dimensions.get() {
             return Ok(known);
         }
         let bytes = self.bytes()?;
@@ -65,12 +68,8 @@ impl Image {
             .into_decoder()
             .map_err(|cause| self.damaged(cause))?;
         // Going through the decoder, which EXIF needs, skips the crate's own size check.
-        let (width, height) = decoder.dimensions();
-        if !(1..=limits::IMAGE_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-            let limit = limits::IMAGE_PIXELS;
-            return Err(self.error(format!("{width}×{height} is not within 1 to {limit} pixels")));
-        }
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        if let Some(cause) = size_problem(decoder.dimensions()) { return Err(self.error(cause)); }
+let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         Ok((decoder, orientation))
     }
 
@@ -79,7 +78,13 @@ impl Image {
     }
 }
 
-fn flatten_on_white(image: DynamicImage) -> RgbImage {
+pub(super) fn size_problem((width, height): (u32, u32)) -> Option<String> {
+    let limit = limits::IMAGE_PIXELS;
+    let fits = (1..=limit).contains(&(u64::from(width) * u64::from(height)));
+    (!fits).then(|| format!("{width}×{height} is not within 1 to {limit} pixels"))
+}
+
+pub(super) fn flatten_on_white(image: DynamicImage) -> RgbImage {
     if !image.color().has_alpha() {
         return image.into_rgb8();
     }

@@ -29,6 +29,9 @@ enum Source {
     Memory(Vec<u8>),
     /// A file whose bytes are held.
     Loaded(PathBuf, Vec<u8>),
+    /// Pixels, with their PNG once something has asked for bytes.
+    #[cfg(feature = "image")]
+    Pixels(image::RgbImage, OnceLock<Vec<u8>>),
 }
 
 impl Image {
@@ -42,7 +45,18 @@ impl Image {
         Self::new(Source::Memory(bytes.into()))
     }
 
-    fn new(source: Source) -> Self {
+    /// The image in a `data:` URL, or `None` where the text is no such URL.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the URL's base64 is damaged.
+    pub fn from_data_url(text: &str) -> Result<Option<Self>> {
+        let Ok(url) = data_url::DataUrl::process(text) else { return Ok(None) };
+        let damaged = |cause| Error::Image { image: "a data URL".into(), cause: format!("{cause}") };
+        Ok(Some(Self::from_bytes(url.decode_to_vec().map_err(damaged)?.0)))
+    }
+
+fn new(source: Source) -> Self {
         Self(Arc::new(Shared {
             source,
             digest: OnceLock::new(),
@@ -55,7 +69,7 @@ impl Image {
     pub fn path(&self) -> Option<&Path> {
         match &self.0.source {
             Source::File(path) | Source::Loaded(path, _) => Some(path),
-            Source::Memory(_) => None,
+            _ => None,
         }
     }
 
@@ -65,6 +79,8 @@ impl Image {
         match &self.0.source {
             Source::File(_) => self.read().map(|(bytes, _)| bytes),
             Source::Memory(bytes) | Source::Loaded(_, bytes) => Ok(bytes.into()),
+#[cfg(feature = "image")]
+Source::Pixels(pixels, png) => encode::png_once(pixels, png).map(Cow::from),
         }
     }
 
@@ -77,7 +93,7 @@ impl Image {
         Ok(loaded)
     }
 
-    /// The hash of the encoded bytes, whatever the file's name.
+    /// The hash of the encoded bytes, whatever the file's name, or of pixels that were given as such.
     pub fn digest(&self) -> Result<Digest> {
         self.0.digest.get().map_or_else(|| self.read().map(|(_, digest)| digest), |&d| Ok(d))
     }
@@ -88,13 +104,22 @@ impl Image {
     }
 
     fn format_of(&self, bytes: &[u8]) -> Result<ImageFormat> {
-        ImageFormat::of(bytes).ok_or_else(|| self.error("not a PNG, JPEG, WebP, GIF or BMP image"))
+        ImageFormat::of(bytes).ok_or_else(|| match bytes.get(4..11) {
+    Some(b"ftypavi") => self.error("not a PNG, JPEG, WebP, GIF or BMP image, but AVIF; convert it"),
+    _ => self.error("not a PNG, JPEG, WebP, GIF or BMP image"),
+})
     }
 
     fn read(&self) -> Result<(Cow<'_, [u8]>, Digest)> {
         let bytes = match &self.0.source {
             Source::File(path) => Cow::Owned(read_bytes(path, limits::IMAGE_BYTES)?),
             Source::Memory(bytes) | Source::Loaded(_, bytes) => Cow::Borrowed(bytes.as_slice()),
+#[cfg(feature = "image")]
+Source::Pixels(pixels, _) => {
+    let (width, raw) = (pixels.width().to_le_bytes(), pixels.as_raw());
+    let digest = || Hasher::new("pixels").part(width).part(raw).finish();
+    return Ok((raw.into(), *self.0.digest.get_or_init(digest)));
+}
         };
         let digest = Hasher::new("image").part(&bytes).finish();
         if *self.0.digest.get_or_init(|| digest) != digest {
@@ -113,6 +138,8 @@ impl fmt::Display for Image {
         match &self.0.source {
             Source::File(path) | Source::Loaded(path, _) => path.display().fmt(f),
             Source::Memory(bytes) => write!(f, "an image in memory ({} bytes)", bytes.len()),
+#[cfg(feature = "image")]
+Source::Pixels(pixels, _) => write!(f, "{}×{} pixels in memory", pixels.width(), pixels.height()),
         }
     }
 }

@@ -1,5 +1,7 @@
-//! JSON files, as editors and other programs save them.
+//! Files of records, as editors, spreadsheets and other programs save them.
 
+mod json;
+pub(crate) mod sheet;
 mod split;
 
 use std::path::Path;
@@ -7,7 +9,8 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub(crate) use self::split::{split, starts_as_json, without_title};
+pub(crate) use self::split::{Record, split};
+use self::split::{starts_as_json, without_title};
 use crate::fields::Fields;
 use crate::{Error, Result, limits, read_text};
 
@@ -72,8 +75,14 @@ fn with_plain_keys<'a>(
     Ok(object.into())
 }
 
-pub(crate) fn too_large() -> String {
-    format!("is over the limit of {} MiB for a record", limits::RECORD_BYTES >> 20)
+fn too_large(limit: usize) -> String {
+    format!("is over the limit of {} MiB for a record", limit >> 20)
+}
+
+/// Whether the text holds JSON records, and not a table with these columns.
+pub(crate) fn is_json(text: &str, columns: &sheet::Columns) -> bool {
+    let has_records = || starts_as_json(without_title(text));
+    text.trim().is_empty() || starts_as_json(text) || (has_records() && !columns.has_header(text))
 }
 
 /// For readers that go on after a bad record: a file of nothing else would fill the memory.

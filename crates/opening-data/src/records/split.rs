@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use serde_json::Value;
-use serde_json::value::RawValue;
 
+
+use super::json::{self, Fault};
 use crate::fields::Fields;
 use crate::{Error, Result, limits};
 
 const CUT_OFF: &str = "the JSON ends early: the file is cut off";
+const HALF_CHARACTER: &str = "its text holds half a character (a lone surrogate such as \\ud83d), \
+                              as when a text is cut inside an emoji";
 
 /// Whether the text starts as JSON does. A title such as `[draft] Votes` does not.
 pub(crate) fn starts_as_json(text: &str) -> bool {
@@ -43,7 +46,12 @@ pub(crate) struct Record<'a> {
 
 impl Record<'_> {
     pub(crate) fn value(&self) -> Result<Value> {
-        serde_json::from_str(self.json).map_err(|cause| self.syntax_error(&cause))
+        json::value(self.json).map_err(|fault| self.fault(&fault))
+    }
+
+    /// What can be read of a record that has no [`value`](Self::value).
+    pub(crate) fn leading_fields(&self) -> Value {
+        json::leading_fields(self.json)
     }
 
     pub(crate) fn parse<T>(
@@ -58,25 +66,25 @@ impl Record<'_> {
         Error::Record { path: path.into(), record: number, line, cause: cause.into() }
     }
 
-    fn syntax_error(&self, error: &serde_json::Error) -> Error {
-        if error.is_eof() {
-            return self.error(CUT_OFF);
-        }
-        if !self.json.starts_with(['{', '[']) {
-            let start: String = self.json.chars().take_while(|&c| c != '\n').take(40).collect();
-            return self.error(format!("not valid JSON: {:?}", start.trim_end()));
-        }
-        let message = error.to_string();
-        let what = message.split(" at line ").next().unwrap_or_default();
-        if what.starts_with("recursion limit") {
-            return self.error(format!("is nested past the limit of {} levels", limits::NESTING));
-        }
-        // The parser counts lines from the start of the record, not of the file.
-        let line = self.line + error.line().saturating_sub(1);
-        let text = self.json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
-        let before = text.floor_char_boundary(error.column().saturating_sub(20));
-        let near = String::from_iter(text[before..].chars().take(40));
-        self.error(format!("not valid JSON: {what} on line {line}, near {:?}", near.trim()))
+    fn fault(&self, fault: &Fault) -> Error {
+        self.error(match fault {
+            Fault::CutOff => CUT_OFF.into(),
+            Fault::HalfCharacter => HALF_CHARACTER.into(),
+            Fault::TooDeep => format!("is nested past the limit of {} levels", limits::NESTING),
+            Fault::TooManyValues => super::too_large(limits::RECORD_BYTES) + ", long texts aside",
+            Fault::Syntax(..) if !self.json.starts_with(['{', '[']) => {
+                let start: String = self.json.chars().take_while(|&c| c != '\n').take(40).collect();
+                format!("not valid JSON: {:?}", start.trim_end())
+            }
+            Fault::Syntax(what, at) => {
+                let before = &self.json[..self.json.floor_char_boundary(*at)];
+                let line = self.line + before.matches('\n').count();
+                let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+                let from = self.json.floor_char_boundary(at.saturating_sub(20)).max(line_start);
+                let near = self.json[from..].chars().take_while(|&c| c != '\n').take(40);
+                format!("not valid JSON: {what} on line {line}, near {:?}", String::from_iter(near).trim())
+            }
+        })
     }
 }
 
@@ -86,7 +94,8 @@ pub(crate) fn split<'a>(path: &'a Path, text: &'a str) -> Splitter<'a> {
     if text[..text.len() - rest.len()].contains("```") {
         rest = rest.trim_end().trim_end_matches('`');
     }
-    Splitter { path, uncounted: text, rest, line: 1, number: 0, in_array: false }
+    let limit = limits::RECORD_BYTES;
+Splitter { path, uncounted: text, rest, line: 1, number: 0, in_array: false, limit }
 }
 
 pub(crate) struct Splitter<'a> {
@@ -98,10 +107,17 @@ pub(crate) struct Splitter<'a> {
     line: usize,
     number: usize,
     in_array: bool,
+/// The most bytes in a record.
+limit: usize,
 }
 
 impl<'a> Splitter<'a> {
-    /// The record in the next `length` bytes.
+    /// For records that may hold their images.
+    pub(crate) fn of_answers(self) -> Self {
+        Self { limit: limits::ANSWER_BYTES, ..self }
+    }
+
+/// The record in the next `length` bytes.
     fn record(&mut self, length: usize) -> Record<'a> {
         let passed;
         let start = self.rest.as_ptr().addr() - self.uncounted.as_ptr().addr();
@@ -122,11 +138,12 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// Goes on near the line where parsing stopped, so that no text is parsed again and again.
-    fn skip_broken(&mut self, stopped_on: usize) {
-        let passed = self.rest.split_inclusive('\n').take(stopped_on.saturating_sub(3));
-        let rest = &self.rest[passed.map(str::len).sum()..];
-        let next = rest.find("\n{").filter(|_| !self.in_array);
+    /// Goes on near where parsing stopped, so that no text is parsed again and again. A record
+    /// that was cut short may have swallowed the next, which is why it backs up two lines.
+    fn skip_broken(&mut self, stopped_at: usize) {
+        let parsed = &self.rest[..self.rest.floor_char_boundary(stopped_at)];
+        let rest = &self.rest[parsed.rmatch_indices('\n').nth(2).map_or(0, |(at, _)| at + 1)..];
+let next = rest.find("\n{").filter(|_| !self.in_array);
         (self.rest, self.in_array) = (&rest[next.unwrap_or(rest.len())..], false);
     }
 }
@@ -139,20 +156,25 @@ impl<'a> Iterator for Splitter<'a> {
         if self.rest.is_empty() {
             return std::mem::take(&mut self.in_array).then(|| Err(self.record(0).error(CUT_OFF)));
         }
-        let window = &self.rest[..self.rest.floor_char_boundary(limits::RECORD_BYTES)];
-        match serde_json::Deserializer::from_str(window).into_iter::<&RawValue>().next()? {
-            Ok(value) => {
-                let record = self.record(value.get().len());
-                self.rest = &self.rest[record.json.len()..];
+        let window = &self.rest[..self.rest.floor_char_boundary(self.limit)];
+        let length = json::length(window).or_else(|fault| match fault {
+            // These records are whole, so each fails alone, when its value is asked for.
+            Fault::HalfCharacter | Fault::TooDeep => json::bracketed_length(window).ok_or(Fault::CutOff),
+            other => Err(other),
+        });
+        match length {
+            Ok(length) => {
+                let record = self.record(length);
+                self.rest = &self.rest[length..];
                 Some(Ok(record))
             }
-            Err(cause) => {
+            Err(fault) => {
                 let record = self.record(window.len());
-                let error = match cause.is_eof() && window.len() < self.rest.len() {
-                    true => record.error(super::too_large()),
-                    false => record.syntax_error(&cause),
+                let error = match fault {
+                    Fault::CutOff if window.len() < self.rest.len() => record.error(super::too_large(self.limit)),
+                    _ => record.fault(&fault),
                 };
-                self.skip_broken(cause.line());
+                self.skip_broken(if let Fault::Syntax(_, at) = fault { at } else { window.len() });
                 Some(Err(error))
             }
         }

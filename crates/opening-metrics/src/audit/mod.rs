@@ -167,7 +167,7 @@ fn audit_one(
     }
     let titles = options.benchmark.map(Benchmark::topic_names).unwrap_or_default();
     let (topics, unplaced) = split(battles, &titles, |both| {
-        task_of(both.instance, options.benchmark).map(|task| task.topic)
+        task_of(both.key.0, options.benchmark).map(|task| task.topic)
     });
     let topic = |(id, name, battles): (_, _, Vec<&Matched<'_>>)| TopicAgreement {
         id,
@@ -203,10 +203,10 @@ type Named<'a> = (&'a str, &'a Matching<'a>);
 fn compare(first: Named<'_>, second: Named<'_>, bootstrap: &Bootstrap) -> JudgeComparison {
     let credit =
         |both: &Matched<'_>| AgreementRule::ForceDivided.credit(both.reference, both.candidate);
-    let others = &second.1.battles;
+    let others = std::collections::HashMap::<_, _>::from_iter(second.1.battles.iter().map(|both| (both.key, both)));
     let shared: Vec<(&str, [f64; 2])> = (first.1.battles.iter())
         .filter_map(|ours| {
-            let theirs = &others[others.binary_search_by_key(&ours.key, |other| other.key).ok()?];
+            let theirs = others.get(&ours.key)?;
             Some((ours.instance, [credit(ours)?, credit(theirs)?]))
         })
         .collect();

@@ -126,10 +126,10 @@ pub fn corrected_win_rates(
 }
 
 /// Every battle in the [`Counts`] of its two models.
-fn sample(
-    matching: &Matching<'_>,
-    judge: &Ballots<'_>,
-    forfeits: &Ballots<'_>,
+fn sample<'a>(
+    matching: &Matching<'a>,
+    judge: &Ballots<'a>,
+    forfeits: &Ballots<'a>,
     models: usize,
 ) -> Sample {
     let mut sample = SampleBuilder::default();
@@ -142,8 +142,8 @@ fn sample(
     }
     let voted: HashSet<Key<'_>> = matching.battles.iter().map(|both| both.key).collect();
     for (ballots, column) in [(judge, NOT_VOTED), (forfeits, FORFEIT)] {
-        for (key, ballot) in ballots.by_battle.iter().filter(|(key, _)| !voted.contains(*key)) {
-            add(key.0, ballot.models, outcomes(ballot.winner()), [column; 2]);
+        for (_, ballot) in ballots.by_battle.iter().filter(|(key, _)| !voted.contains(*key)) {
+            add(ballot.cluster(), ballot.models, outcomes(ballot.winner()), [column; 2]);
         }
     }
     sample.finish(models * WIDTH)

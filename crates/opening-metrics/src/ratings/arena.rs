@@ -55,7 +55,7 @@ impl Arena {
             let next = kinds.len() as u32;
             let kind = *kinds.entry(([a.min(b), a.max(b)], controls)).or_insert(next);
             let won = TieRule::TiesHalf.credit(verdict.winner, first).unwrap_or_default();
-            votes.push((&verdict.battle.instance, kind, won as f32));
+            votes.push((verdict.battle.cluster(), kind, won as f32));
         }
 
         let mut kinds = Vec::from_iter(kinds);

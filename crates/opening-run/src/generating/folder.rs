@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use opening_data::internal::{Lock, read_json, write_bytes};
+use opening_data::internal::{read_json, write_bytes};
 use opening_data::{Answer, Image, Instance, StepRecord, write_json};
 use opening_judge::{Identity, Script};
 use serde_json::{Value, json};
 
 use super::{Generation, GenerationMode};
+use crate::lock::Lock;
 use crate::{Error, Result, Run, Shard};
 
 /// Says how the folder's answers were made. Readers of answers pass over hidden files.

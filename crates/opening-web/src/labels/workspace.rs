@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use opening_data::internal::Lock;
+use opening_run::internal::Lock;
 use opening_data::{Hasher, Instance, TaskId};
 use serde::{Deserialize, Serialize};
 

@@ -7,8 +7,9 @@ mod charts;
 mod folder;
 mod page;
 mod sections;
-mod sheet;
+
 mod sources;
+mod tables;
 
 use std::path::{Path, PathBuf};
 

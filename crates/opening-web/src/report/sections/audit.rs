@@ -1,16 +1,17 @@
 //! Each judge against the reference, and raters against each other.
 
 use maud::{Markup, html};
-use opening_data::{AnswerSizes, Cell, Verdict, Winner};
+use opening_display::{Cell, Table};
+use opening_data::{AnswerSizes, Verdict, Winner};
 use opening_metrics::{Agreement, AgreementRule, AuditOptions, Bias, Calibration, Coefficients};
 use opening_metrics::{Error as MetricsError, JudgeAudit, JudgeComparison, audit, rater_agreement};
 
 use super::titled;
 use crate::Result;
+use super::cells;
 use crate::report::Report;
 use crate::report::folder::Folder;
 use crate::report::page::{warnings, words};
-use crate::report::sheet::{Sheet, Value};
 use crate::report::sources::Judge;
 
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
@@ -19,7 +20,7 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     let body = html! {
         (judges(report, reference, folder)?)
         @for (at, judge) in report.judges.iter().enumerate() {
-            (raters(report, judge).publish(folder, &format!("raters-{}", at + 1))?)
+            (folder.publish(&raters(report, judge), &format!("raters-{}", at + 1))?)
         }
     };
     let unchecked = "These verdicts have not been checked against anyone's. Collect votes with \
@@ -63,21 +64,21 @@ fn judges(report: &Report<'_>, reference: &Judge, folder: &Folder) -> Result<Mar
     }
     let number = |name: &str| report.judges.iter().take_while(|j| j.name != name).count() + 1;
     Ok(html! {
-        (overview(&found.judges, against).publish(folder, "audit")?)
+        (folder.publish(&overview(&found.judges, against), "audit")?)
         (warnings(notes))
         @for judge in &found.judges {
             (warnings(judge.warnings.iter().map(|warning| format!("for {}, {warning}", judge.name))))
         }
-        (comparisons(&found.comparisons, against).publish(folder, "audit-comparisons")?)
+        (folder.publish(&comparisons(&found.comparisons, against), "audit-comparisons")?)
         @for judge in &found.judges {
             @let file = |what| format!("audit-{}-{what}", number(&judge.name));
             details {
                 summary { (judge.name) ": bias, confusion, topics and calibration" }
-                (biases(judge, against).publish(folder, &file("bias"))?)
-                (confusion(judge, against).publish(folder, &file("confusion"))?)
-                (topics(judge, against).publish(folder, &file("topics"))?)
+                (folder.publish(&biases(judge, against), &file("bias"))?)
+                (folder.publish(&confusion(judge, against), &file("confusion"))?)
+                (folder.publish(&topics(judge, against), &file("topics"))?)
                 @match &judge.calibration {
-                    Some(found) => (calibration(&judge.name, found).publish(folder, &file("calibration"))?),
+                    Some(found) => (folder.publish(&calibration(&judge.name, found), &file("calibration"))?),
                     None => p.muted { "It gives no probabilities, so its calibration is unknown." },
                 }
             }
@@ -89,49 +90,49 @@ fn rule_names() -> [String; 3] {
     AgreementRule::ALL.map(|rule| words(rule.name()))
 }
 
-fn rates(agreement: &Agreement) -> [Value; 3] {
-    AgreementRule::ALL.map(|rule| Value::of_rate(agreement.get(rule)))
+fn rates(agreement: &Agreement) -> [Cell; 3] {
+    AgreementRule::ALL.map(|rule| cells::of_rate(agreement.get(rule)))
 }
 
-fn overview(judges: &[JudgeAudit], against: &str) -> Sheet {
+fn overview(judges: &[JudgeAudit], against: &str) -> Table {
     let lead = ["judge", "shared battles", "not shared"].map(String::from);
     let more = ["Cohen's kappa", "guess from names alone", "Spearman of win rates"];
     let header = lead.into_iter().chain(rule_names()).chain(more.map(String::from));
-    let mut sheet = Sheet::new(format!("Agreement with {against}"), header);
+    let mut table = Table::new(format!("Agreement with {against}"), header);
     for judge in judges {
         let unshared = judge.left_out.only_reference + judge.left_out.only_candidate;
         let lead = [judge.name.as_str().into(), judge.battles.into(), unshared.into()];
         let kappa = judge.kappa.force_divided;
         let more = [
-            Value::number(kappa.value, kappa.interval, 3),
-            Value::of_rate(judge.names_alone),
-            Value::number(judge.correlation.spearman, None, 3),
+            cells::number(kappa.value, kappa.interval, 3),
+            cells::of_rate(judge.names_alone),
+            cells::number(judge.correlation.spearman, None, 3),
         ];
-        sheet.push([lead, rates(&judge.agreement), more].concat());
+        table.push([lead, rates(&judge.agreement), more].concat());
     }
-    sheet
+    table
 }
 
-fn comparisons(pairs: &[JudgeComparison], against: &str) -> Sheet {
+fn comparisons(pairs: &[JudgeComparison], against: &str) -> Table {
     let header = ["judge", "other judge", "battles", "difference", "corrected p"];
     let title = format!("How much more one judge agrees with {against}, force divided");
-    let mut sheet = Sheet::new(title, header);
+    let mut table = Table::new(title, header);
     for JudgeComparison { first, second, battles, difference, .. } in pairs {
-        sheet.push([
+        table.push([
             first.as_str().into(),
             second.as_str().into(),
             (*battles).into(),
-            Value::rate(difference.value, difference.interval),
-            Value::p(difference.p_adjusted),
+            cells::rate(difference.value, difference.interval),
+            cells::p(difference.p_adjusted),
         ]);
     }
-    sheet
+    table
 }
 
-fn biases(judge: &JudgeAudit, against: &str) -> Sheet {
+fn biases(judge: &JudgeAudit, against: &str) -> Table {
     let by = [against, &judge.name].map(|name| format!("wins by {name}"));
     let header = ["answer", "battles", &by[0], &by[1], "difference"];
-    let mut sheet = Sheet::new(format!("What {} favours, force divided", judge.name), header);
+    let mut table = Table::new(format!("What {} favours, force divided", judge.name), header);
     let kinds = [
         ("the one shown first".into(), Some(judge.side_bias)),
         ("the longer one".into(), judge.length_bias),
@@ -140,64 +141,64 @@ fn biases(judge: &JudgeAudit, against: &str) -> Sheet {
     let models = judge.models.iter().map(|model| (model.name.clone(), Some(model.bias)));
     for (what, bias) in kinds.into_iter().chain(models) {
         if let Some(Bias { battles: battles @ 1.., people, judge, difference, .. }) = bias {
-            let [people, judge] = [people, judge].map(Value::of_share);
-            let difference = Value::rate(difference.value, difference.interval);
-            sheet.push([what.into(), battles.into(), people, judge, difference]);
+            let [people, judge] = [people, judge].map(cells::of_share);
+            let difference = cells::rate(difference.value, difference.interval);
+            table.push([what.into(), battles.into(), people, judge, difference]);
         }
     }
-    sheet
+    table
 }
 
-fn confusion(judge: &JudgeAudit, against: &str) -> Sheet {
+fn confusion(judge: &JudgeAudit, against: &str) -> Table {
     let title =
         format!("Battles by the verdict of {against} (rows) and of {} (columns)", judge.name);
-    let mut sheet = Sheet::new(title, [against].into_iter().chain(Winner::ALL.map(Winner::label)));
+    let mut table = Table::new(title, [against].into_iter().chain(Winner::ALL.map(Winner::label)));
     for (winner, counts) in Winner::ALL.into_iter().zip(judge.confusion) {
-        sheet.push([winner.label().into()].into_iter().chain(counts.map(Value::from)));
+        table.push([winner.label().into()].into_iter().chain(counts.map(Cell::from)));
     }
-    sheet
+    table
 }
 
-fn topics(judge: &JudgeAudit, against: &str) -> Sheet {
+fn topics(judge: &JudgeAudit, against: &str) -> Table {
     let header = ["topic", "battles"].map(String::from).into_iter().chain(rule_names());
-    let mut sheet = Sheet::new(format!("{} with {against}, per topic", judge.name), header);
+    let mut table = Table::new(format!("{} with {against}, per topic", judge.name), header);
     for topic in &judge.topics {
         let name = titled(&topic.id, topic.name.as_deref());
         let lead = [name.into(), topic.agreement.force_divided.battles.into()];
-        sheet.push(lead.into_iter().chain(rates(&topic.agreement)));
+        table.push(lead.into_iter().chain(rates(&topic.agreement)));
     }
-    sheet
+    table
 }
 
-fn calibration(judge: &str, found: &Calibration) -> Sheet {
+fn calibration(judge: &str, found: &Calibration) -> Table {
     let error = Cell::Rate(found.expected_error);
     let title = format!("Calibration of {judge}, with an expected error of {error}");
-    let mut sheet = Sheet::new(title, ["confidence", "battles", "agreement"]);
+    let mut table = Table::new(title, ["confidence", "battles", "agreement"]);
     for bin in &found.bins {
-        let confidence = Cell::Rate(bin.confidence).into();
-        sheet.push([confidence, bin.agreement.battles.into(), Value::of_rate(bin.agreement)]);
+        let confidence = Cell::Rate(bin.confidence);
+        table.push([confidence, bin.agreement.battles.into(), cells::of_rate(bin.agreement)]);
     }
-    sheet
+    table
 }
 
 /// Empty unless some battle has two named raters.
-fn raters(report: &Report<'_>, judge: &Judge) -> Sheet {
+fn raters(report: &Report<'_>, judge: &Judge) -> Table {
     let votes = &judge.decided.verdicts;
     let header =
         ["raters", "battles with several", "agreement", "Fleiss' kappa", "Krippendorff's alpha"];
-    let mut sheet = Sheet::new(format!("Agreement within {}, with ties", judge.name), header);
+    let mut table = Table::new(format!("Agreement within {}, with ties", judge.name), header);
     if votes.iter().any(|vote| vote.judge != votes[0].judge) {
         let found = rater_agreement(votes, AgreementRule::WithTies, &report.bootstrap());
         let Coefficients { agreement, fleiss_kappa, krippendorff_alpha, .. } = found.coefficients;
         if found.battles_with_several > 0 {
-            sheet.push([
+            table.push([
                 found.raters.len().into(),
                 found.battles_with_several.into(),
-                Value::rate(agreement, found.interval.agreement),
-                Value::number(fleiss_kappa, found.interval.fleiss_kappa, 3),
-                Value::number(krippendorff_alpha, found.interval.krippendorff_alpha, 3),
+                cells::rate(agreement, found.interval.agreement),
+                cells::number(fleiss_kappa, found.interval.fleiss_kappa, 3),
+                cells::number(krippendorff_alpha, found.interval.krippendorff_alpha, 3),
             ]);
         }
     }
-    sheet
+    table
 }

@@ -1,6 +1,7 @@
 //! What failed or was skipped.
 
 use maud::{Markup, html};
+use opening_display::{Cell, Table};
 use opening_run::results::LoadedScores;
 use serde_json::Value as Json;
 
@@ -9,7 +10,6 @@ use crate::Result;
 use crate::report::Report;
 use crate::report::folder::Folder;
 use crate::report::page::words;
-use crate::report::sheet::{Sheet, Value};
 use crate::report::sources::RunRecord;
 
 /// Each list of what was not done, a word for it, and the field that says why.
@@ -27,16 +27,16 @@ fn list<'a>(summary: &'a Json, name: &str) -> &'a [Json] {
 
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     let parts = html! {
-        (totals(report).publish(folder, "left-out")?)
+        (folder.publish(&totals(report), "left-out")?)
         @for (at, table) in report.all_omissions().flat_map(|of| of.tables()).enumerate() {
-            (Sheet::from(table).publish(folder, &format!("left-out-models-{}", at + 1))?)
+            (folder.publish(&with_worded_header(table), &format!("left-out-models-{}", at + 1))?)
         }
         @for (at, run) in report.runs.iter().enumerate() {
-            (battles(run).publish(folder, &format!("left-out-battles-{}", at + 1))?)
-            (unscored(run).publish(folder, &format!("left-out-answers-{}", at + 1))?)
-            (gaps(run).publish(folder, &format!("missing-answers-{}", at + 1))?)
+            (folder.publish(&battles(run), &format!("left-out-battles-{}", at + 1))?)
+            (folder.publish(&unscored(run), &format!("left-out-answers-{}", at + 1))?)
+            (folder.publish(&gaps(run), &format!("missing-answers-{}", at + 1))?)
         }
-        (unusable_scores(report).publish(folder, "left-out-scores")?)
+        (folder.publish(&unusable_scores(report), "left-out-scores")?)
     };
     let nothing = if report.runs.is_empty() && report.all_omissions().all(|of| of.runs.is_empty()) {
         "Every record of the files was used. Battles that a judge failed on are known only to its run."
@@ -46,11 +46,16 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     Ok(html! { (parts) @if parts.0.is_empty() { p.muted { (nothing) } } })
 }
 
-fn totals(report: &Report<'_>) -> Sheet {
-    let mut sheet = Sheet::new("In all", ["where", "what", "count"]);
+fn with_worded_header(mut table: Table) -> Table {
+    table.header = table.header.iter().map(|name| words(name)).collect();
+    table
+}
+
+fn totals(report: &Report<'_>) -> Table {
+    let mut table = Table::new("In all", ["where", "what", "count"]);
     let mut add = |place: &str, what: &str, count: usize| {
         if count > 0 {
-            sheet.push([place.into(), what.into(), count.into()]);
+            table.push([place.into(), what.into(), count.into()]);
         }
     };
     for (source, omissions) in &report.omissions {
@@ -88,57 +93,57 @@ fn totals(report: &Report<'_>) -> Sheet {
         add(&place, "records with no usable score", scores.unusable.len());
         add(&place, "flaws in records that were used", scores.flaws.len());
     }
-    sheet
+    table
 }
 
-fn battles(run: &RunRecord) -> Sheet {
+fn battles(run: &RunRecord) -> Table {
     let title = format!("Battles of {}", run.folder.display());
-    let mut sheet = Sheet::new(title, ["what", "instance", "model A", "model B", "why"]);
+    let mut table = Table::new(title, ["what", "instance", "model A", "model B", "why"]);
     for (name, what, why) in UNDONE {
         for battle in list(&run.summary, name) {
             let (a, b) = (&battle["model_A"]["name"], &battle["model_B"]["name"]);
             let cells = [&battle["data_id"], a, b, &battle[why]].map(text);
-            sheet.push([what.into()].into_iter().chain(cells.map(Value::from)));
+            table.push([what.into()].into_iter().chain(cells.map(Cell::from)));
         }
     }
     for ballot in &run.ballots {
         if let Some(reason) = ballot.review.as_ref().and_then(|review| review.flag.as_ref()) {
             let (what, battle) = (format!("flagged by {}", ballot.rater), &ballot.battle);
             let cells = [&what, &battle.instance, &battle.a.name, &battle.b.name, reason];
-            sheet.push(cells.map(|text| text.as_str().into()));
+            table.push(cells.map(|text| text.as_str().into()));
         }
     }
-    sheet
+    table
 }
 
-fn unscored(run: &RunRecord) -> Sheet {
+fn unscored(run: &RunRecord) -> Table {
     let title = format!("Answers of {}, in scoring", run.folder.display());
-    let mut sheet = Sheet::new(title, ["what", "instance", "model", "why"]);
+    let mut table = Table::new(title, ["what", "instance", "model", "why"]);
     for (name, what, why) in UNDONE.into_iter().chain([("gaps", "scored in part", "reason")]) {
         for answer in list(&run.score_summary, name) {
             let cells = [&answer["data_id"], &answer["model"], &answer[why]].map(text);
-            sheet.push([what.into()].into_iter().chain(cells.map(Value::from)));
+            table.push([what.into()].into_iter().chain(cells.map(Cell::from)));
         }
     }
-    sheet
+    table
 }
 
-fn gaps(run: &RunRecord) -> Sheet {
+fn gaps(run: &RunRecord) -> Table {
     let title = format!("Gaps in the answers of {}", run.folder.display());
-    let mut sheet = Sheet::new(title, ["model"].into_iter().chain(GAPS).map(words));
+    let mut table = Table::new(title, ["model"].into_iter().chain(GAPS).map(words));
     for model in list(&run.summary, "models") {
         let counts = GAPS.map(|name| count(&model[name]));
         if counts[1..].iter().any(|&count| count > 0) {
-            sheet.push([text(&model["name"]).into()].into_iter().chain(counts.map(Value::from)));
+            table.push([text(&model["name"]).into()].into_iter().chain(counts.map(Cell::from)));
         }
     }
-    sheet
+    table
 }
 
-fn unusable_scores(report: &Report<'_>) -> Sheet {
-    let mut sheet = Sheet::new("Scores that could not be used", ["why"]);
+fn unusable_scores(report: &Report<'_>) -> Table {
+    let mut table = Table::new("Scores that could not be used", ["why"]);
     for (_, LoadedScores { unusable, flaws, .. }) in &report.scores {
-        unusable.iter().chain(flaws).for_each(|why| sheet.push([why.as_str().into()]));
+        unusable.iter().chain(flaws).for_each(|why| table.push([why.as_str().into()]));
     }
-    sheet
+    table
 }

@@ -1,6 +1,7 @@
 //! How the verdicts and the report were made.
 
 use maud::{Markup, html};
+use opening_display::Table;
 use serde_json::Value as Json;
 
 use super::text;
@@ -8,12 +9,11 @@ use crate::Result;
 use crate::report::Report;
 use crate::report::folder::Folder;
 use crate::report::page::words;
-use crate::report::sheet::Sheet;
 use crate::report::sources::RunRecord;
 
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
-    let mut sheet = Sheet::new("This report", ["what", "value"]);
-    let mut add = |what: &str, value: String| sheet.push([what.into(), value.into()]);
+    let mut table = Table::new("This report", ["what", "value"]);
+    let mut add = |what: &str, value: String| table.push([what.into(), value.into()]);
     add("made by", format!("opening {}", env!("CARGO_PKG_VERSION")));
     if let Some(benchmark) = report.benchmark {
         let count = benchmark.instances().len();
@@ -37,25 +37,25 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
         "Bradley-Terry with ties as half, centred on 1000; 400 points are odds of 10 to 1".into(),
     );
     Ok(html! {
-        (sheet.publish(folder, "method")?)
+        (folder.publish(&table, "method")?)
         @for (at, run) in report.runs.iter().enumerate() {
-            (settings(run).publish(folder, &format!("run-{}", at + 1))?)
+            (folder.publish(&settings(run), &format!("run-{}", at + 1))?)
         }
     })
 }
 
-fn settings(run: &RunRecord) -> Sheet {
-    let mut sheet = Sheet::new(format!("The run in {}", run.folder.display()), ["what", "value"]);
+fn settings(run: &RunRecord) -> Table {
+    let mut table = Table::new(format!("The run in {}", run.folder.display()), ["what", "value"]);
     for (prefix, record) in
         [("", &run.summary), ("plan: ", &run.plan), ("scoring: ", &run.score_summary)]
     {
         for (name, value) in record.as_object().into_iter().flatten() {
             if !is_long_list(name, value) {
-                flatten(&mut sheet, &format!("{prefix}{}", words(name)), value);
+                flatten(&mut table, &format!("{prefix}{}", words(name)), value);
             }
         }
     }
-    sheet
+    table
 }
 
 /// Whether it is a list of models, battles or images that other tables cover.
@@ -65,23 +65,23 @@ fn is_long_list(name: &str, value: &Json) -> bool {
 }
 
 /// One row for each plain value, and one for each group of counts.
-fn flatten(sheet: &mut Sheet, name: &str, value: &Json) {
+fn flatten(table: &mut Table, name: &str, value: &Json) {
     match value {
         Json::Null => {}
         Json::Array(items) if items.iter().all(Json::is_object) => {
-            items.iter().for_each(|item| flatten(sheet, name, item));
+            items.iter().for_each(|item| flatten(table, name, item));
         }
         Json::Object(fields) => {
             let counts = fields.iter().filter(|(_, value)| value.is_number());
             let counts: Vec<_> = counts.map(|(n, v)| format!("{} {}", words(n), text(v))).collect();
             if !counts.is_empty() {
-                sheet.push([name.into(), counts.join(", ").into()]);
+                table.push([name.into(), counts.join(", ").into()]);
             }
             let others = fields.iter().filter(|(_, value)| !value.is_number());
             for (inner, value) in others.filter(|(inner, value)| !is_long_list(inner, value)) {
-                flatten(sheet, &format!("{name}: {}", words(inner)), value);
+                flatten(table, &format!("{name}: {}", words(inner)), value);
             }
         }
-        _ => sheet.push([name.into(), text(value).into()]),
+        _ => table.push([name.into(), text(value).into()]),
     }
 }

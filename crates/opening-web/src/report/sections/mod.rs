@@ -1,6 +1,7 @@
 //! The report's sections of tables and charts. One that has nothing to show is left out.
 
 mod audit;
+mod cells;
 mod left_out;
 mod method;
 mod ranking;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
-use opening_data::{Cell, model_key};
+use opening_display::{Cell, Table};
+use opening_data::{model_key};
 use opening_metrics::{
     Breakdown, Leaderboard, Matchup, RankedBy, RatingOptions, Standing, TieRule,
 };
@@ -11,11 +12,11 @@ use opening_metrics::{by_topic, head_to_head, rated_leaderboard, ratings};
 
 use super::{caveats, titled};
 use crate::Result;
+use super::cells;
 use crate::report::Report;
 use crate::report::charts::{heat_map, intervals};
 use crate::report::folder::Folder;
 use crate::report::page::{view, warnings, words};
-use crate::report::sheet::{Sheet, Value};
 
 /// Past this many models, a heat map can no longer be read.
 const MOST_MAPPED: usize = 30;
@@ -49,7 +50,7 @@ impl<'a> Ranking<'a> {
     pub(super) fn publish(&self, folder: &Folder) -> Result<[Markup; 2]> {
         let Self { board, judge, .. } = self;
         let number = self.at + 1;
-        let pairs = self.pairs().export(folder, &format!("head-to-head-{number}"))?;
+        let pairs = folder.export(&self.pairs(), &format!("head-to-head-{number}"))?;
         let mapped: Vec<&str> = board.models.iter().take(MOST_MAPPED).map(|m| &*m.name).collect();
         let cut =
             (mapped.len() < board.models.len()).then(|| format!(" of the best {MOST_MAPPED}"));
@@ -67,7 +68,7 @@ impl<'a> Ranking<'a> {
             } };
             charts.push(view(self.at, Some(rule), &both));
             if !self.topics.groups.is_empty() {
-                let table = self.per_topic(rule, &how).publish(folder, &file("topics"))?;
+                let table = folder.publish_grid(&self.per_topic(rule, &how), &file("topics"))?;
                 let unplaced = self.topics.unplaced;
                 let note = format!("{unplaced} verdicts are left out, as their topic is unknown");
                 let body = html! { (table) (warnings((unplaced > 0).then_some(note))) };
@@ -89,12 +90,12 @@ impl<'a> Ranking<'a> {
                 ". In brackets are " (level as f32) "% intervals. A rank spans the places that a model "
                 "could hold by its " (measure) "."
             }
-            (self.standings().publish(folder, &format!("leaderboard-{number}"))?)
+            (folder.publish(&self.standings(), &format!("leaderboard-{number}"))?)
             (caveats(omissions))
             (warnings(&board.warnings))
             (warnings(board.dissent.notes()))
         };
-        let families = self.families().publish(folder, &format!("families-{number}"))?;
+        let families = folder.publish(&self.families(), &format!("families-{number}"))?;
         let is_unused = self.report.roster.is_some() && families.0.is_empty();
         let unused = is_unused.then_some("the roster gives a family for none of these models");
         let families = html! { (families) (warnings(unused)) };
@@ -108,18 +109,18 @@ impl<'a> Ranking<'a> {
         ])
     }
 
-    fn standings(&self) -> Sheet {
+    fn standings(&self) -> Table {
         let title = format!("Win rates under each tie rule, by {}", self.judge);
-        let mut sheet = Sheet::new(title, header(["rank", "model"], true));
+        let mut table = Table::new(title, header(["rank", "model"], true));
         for model in &self.board.models {
             let rank = model.ranks().map_or(Cell::Empty, Cell::from);
-            sheet.push(row([rank, model.name.as_str().into()], model));
+            table.push(row([rank, model.name.as_str().into()], model));
         }
-        sheet
+        table
     }
 
     /// The families in the order of their best models. Empty where the roster gives none.
-    fn families(&self) -> Sheet {
+    fn families(&self) -> Table {
         let entries = self.report.roster.iter().flat_map(|roster| &roster.entries);
         let known: BTreeMap<String, &str> =
             entries.filter_map(|e| Some((e.model.key(), e.family.as_deref()?))).collect();
@@ -135,44 +136,44 @@ impl<'a> Ranking<'a> {
         families.sort_by_key(|(family, _)| family.is_none());
 
         let title = format!("Models by family, by {}", self.judge);
-        let mut sheet = Sheet::new(title, header(["family", "model"], true));
+        let mut table = Table::new(title, header(["family", "model"], true));
         for (family, members) in families.iter().filter(|_| families[0].0.is_some()) {
             for model in members {
                 let names = [family.unwrap_or("none given"), &model.name];
-                sheet.push(row(names.map(Cell::from), model));
+                table.push(row(names.map(Cell::from), model));
             }
         }
-        sheet
+        table
     }
 
-    fn pairs(&self) -> Sheet {
+    fn pairs(&self) -> Table {
         let title = format!("Head to head, by {}", self.judge);
-        let mut sheet = Sheet::new(title, header(["model", "against"], false));
+        let mut table = Table::new(title, header(["model", "against"], false));
         for Matchup { standing, opponent, .. } in &self.matchups {
-            sheet.push(row([&standing.name, opponent].map(|name| name.as_str().into()), standing));
+            table.push(row([&standing.name, opponent].map(|name| name.as_str().into()), standing));
         }
-        sheet
+        table
     }
 
-    fn per_topic(&self, rule: TieRule, how: &str) -> Sheet {
+    fn per_topic(&self, rule: TieRule, how: &str) -> Table {
         let names = || self.board.models.iter().map(|model| model.name.as_str());
         let header = ["topic", "battles"].into_iter().chain(names());
-        let mut sheet = Sheet::new(format!("Win rate per topic in %, {how}"), header);
-        sheet.is_grid = true;
+        let mut table = Table::new(format!("Win rate per topic in %, {how}"), header);
+        
         for group in &self.topics.groups {
             let rates = names().map(|name| {
                 let found = group.leaderboard.models.iter().find(|model| model.name == name);
-                found.map_or(Cell::Empty.into(), |model| win_rate(model, rule))
+                found.map_or(Cell::Empty, |model| win_rate(model, rule))
             });
             let topic = titled(&group.id, group.name.as_deref());
-            sheet.push([topic.into(), group.leaderboard.battles.into()].into_iter().chain(rates));
+            table.push([topic.into(), group.leaderboard.battles.into()].into_iter().chain(rates));
         }
-        sheet
+        table
     }
 }
 
-fn win_rate(model: &Standing, rule: TieRule) -> Value {
-    Value::rate(model.win_rate.get(rule), model.win_rate_interval.get(rule))
+fn win_rate(model: &Standing, rule: TieRule) -> Cell {
+    cells::rate(model.win_rate.get(rule), model.win_rate_interval.get(rule))
 }
 
 fn header(lead: [&str; 2], is_rated: bool) -> impl Iterator<Item = String> {
@@ -180,8 +181,8 @@ fn header(lead: [&str; 2], is_rated: bool) -> impl Iterator<Item = String> {
     names.chain(is_rated.then_some("rating")).map(words)
 }
 
-fn row(lead: [Cell; 2], model: &Standing) -> impl Iterator<Item = Value> {
-    let rating = model.rating.map(|rating| Value::number(Some(rating.value), rating.interval, 0));
-    let lead = lead.into_iter().chain([model.battles.into()]).map(Value::from);
+fn row(lead: [Cell; 2], model: &Standing) -> impl Iterator<Item = Cell> {
+    let rating = model.rating.map(|rating| cells::number(Some(rating.value), rating.interval, 0));
+    let lead = lead.into_iter().chain([model.battles.into()]);
     lead.chain(TieRule::ALL.map(|rule| win_rate(model, rule))).chain(rating)
 }

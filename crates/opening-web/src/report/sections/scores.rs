@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use maud::{Markup, html};
+use opening_display::Table;
 use opening_data::Rubric;
 use opening_metrics::scores::{ModelScores, ScoreOptions, ScoreSummary, summarise};
 
+use super::cells;
 use crate::report::Report;
 use crate::report::charts::{Radar, SERIES};
 use crate::report::folder::Folder;
 use crate::report::page::warnings;
-use crate::report::sheet::{Sheet, Value};
 use crate::{Error, Result};
 
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
@@ -26,7 +27,7 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
             judges => format!("by {}", judges.join(", ")),
         };
         parts.push(html! {
-            (table(&summary, &by).publish(folder, &format!("scores-{number}"))?)
+            (folder.publish(&table(&summary, &by), &format!("scores-{number}"))?)
             (warnings(&summary.warnings))
             (warnings(caveats(&summary)))
             (super::caveats(&read.omissions))
@@ -36,22 +37,22 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     Ok(html! { @for part in parts { (part) } })
 }
 
-fn table(summary: &ScoreSummary, by: &str) -> Sheet {
+fn table(summary: &ScoreSummary, by: &str) -> Table {
     let criteria = summary.criteria.iter().map(String::as_str);
     let header = ["model", "instances", "overall"].into_iter().chain(criteria.clone());
     let header = header.chain(summary.has_mixed_judges().then_some("judge"));
-    let mut sheet = Sheet::new(format!("Mean scores {by}"), header);
+    let mut table = Table::new(format!("Mean scores {by}"), header);
     for model in &summary.models {
         let mean = |name| {
             let found = model.criteria.get(name);
-            Value::number(found.map(|found| found.mean), found.and_then(|found| found.interval), 2)
+            cells::number(found.map(|found| found.mean), found.and_then(|found| found.interval), 2)
         };
-        let overall = Value::number(model.overall, model.interval, 2);
+        let overall = cells::number(model.overall, model.interval, 2);
         let lead = [model.name.as_str().into(), model.instances.into(), overall];
         let judge = summary.has_mixed_judges().then(|| model.judges.join("; ").into());
-        sheet.push(lead.into_iter().chain(criteria.clone().map(mean)).chain(judge));
+        table.push(lead.into_iter().chain(criteria.clone().map(mean)).chain(judge));
     }
-    sheet
+    table
 }
 
 fn caveats(summary: &ScoreSummary) -> impl Iterator<Item = String> {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
+use opening_display::{Cell, Table};
 use opening_data::Side;
 use opening_run::votes::ERROR_TAGS;
 
 use crate::Result;
 use crate::report::Report;
 use crate::report::folder::Folder;
-use crate::report::sheet::{Sheet, Value};
 
 #[derive(Default)]
 struct Tagged<'a> {
@@ -43,13 +43,13 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     own.dedup();
 
     let header = ["tag"].into_iter().chain(models.values().map(|model| model.name));
-    let mut sheet = Sheet::new("How often raters tagged each model's answers", header);
+    let mut table = Table::new("How often raters tagged each model's answers", header);
     let mut row = |label: &str, count: &dyn Fn(&Tagged<'_>) -> usize| {
-        sheet.push([label.into()].into_iter().chain(models.values().map(count).map(Value::from)));
+        table.push([label.into()].into_iter().chain(models.values().map(count).map(Cell::from)));
     };
     row("Times shown", &|model| model.seen);
     for tag in tags.into_iter().chain(own) {
         row(tag, &|model| model.tags.get(tag).copied().unwrap_or(0));
     }
-    sheet.publish(folder, "error-tags")
+    folder.publish(&table, "error-tags")
 }

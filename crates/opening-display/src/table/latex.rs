@@ -1,10 +1,10 @@
-use super::{Cell, Table};
+use crate::{Cell, Table};
 
 impl Table {
     /// A LaTeX `tabular` that needs the `booktabs` package, under the title as a comment.
     ///
     /// ```
-    /// use opening_data::{Cell, Table};
+    /// use opening_display::{Cell, Table};
     ///
     /// let mut table = Table::new("Win rates", ["model", "rate"]);
     /// table.push([r"\input{a_b}".into(), Cell::Rate(0.5)]);
@@ -49,7 +49,7 @@ fn cell(cell: &Cell) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Cell, Table};
+    use crate::{Cell, Table};
 
     #[test]
     fn no_text_ends_a_comment_a_cell_or_a_row() {

@@ -1,7 +1,7 @@
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use crate::{Error, Result};
+use opening_data::{Error, Result};
 
 /// A lock on a folder. It ends when it is dropped, or when the process ends, however that is.
 #[derive(Debug)]
