@@ -1,8 +1,6 @@
 use std::path::Path;
 
-use crate::ids::id_field;
-use crate::instance::turn;
-use crate::{Instance, Result, StepRecord, records, write_json};
+use crate::{Instance, Result, StepRecord, layouts, records, write_json};
 
 /// A model's answer as its file holds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,14 +13,14 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Reads an answer file, whatever its extension.
+    /// Reads a file that holds one answer as a JSON record, whatever its extension.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file holds anything else.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        records::read_one(path.as_ref(), |fields| {
-            Ok(Self {
-                instance: id_field(fields, "total_uid")?,
-                steps: turn(fields, "output")?.ok_or("`conversations` has no `output`")?,
-            })
-        })
+        let record = records::read_answer(path.as_ref(), layouts::answer)?.value;
+        Ok(Self { instance: record.id, steps: record.steps.unwrap_or_default() })
     }
 
     /// Writes `steps` as an answer to `instance`, in the shape of the instance itself.

@@ -20,7 +20,7 @@ pub struct Battle {
     /// `question_id` beside `data_id` in files. Such battles are resampled together.
     #[serde(rename = "question_id", skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
-/// The model shown first.
+    /// The model shown first.
     #[serde(rename = "model_A")]
     pub a: Model,
     /// The model shown second.
@@ -51,7 +51,7 @@ impl Battle {
         self.question.as_deref().unwrap_or(&self.instance)
     }
 
-/// The model on one side.
+    /// The model on one side.
     pub fn model(&self, side: Side) -> &Model {
         side.pick(&self.a, &self.b)
     }

@@ -1,5 +1,4 @@
-use std::path::PathBuf;
-
+use crate::paths::is_url;
 use crate::{Digest, Hasher, Image, Result, StepRecord};
 
 /// Some text and the image that follows it.
@@ -91,6 +90,30 @@ impl Content {
     }
 }
 
+impl From<&str> for Content {
+    fn from(text: &str) -> Self {
+        Self::text(text)
+    }
+}
+
+impl From<String> for Content {
+    fn from(text: String) -> Self {
+        Self::text(text)
+    }
+}
+
+impl From<&String> for Content {
+    fn from(text: &String) -> Self {
+        Self::text(text)
+    }
+}
+
+impl From<&Self> for Content {
+    fn from(content: &Self) -> Self {
+        content.clone()
+    }
+}
+
 impl FromIterator<Step> for Content {
     fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
         Self { steps: steps.into_iter().collect() }
@@ -105,21 +128,39 @@ pub struct Resolved {
     pub content: Content,
     /// Images that the file names and the disk lacks, as the file writes them.
     pub missing_images: Vec<String>,
+    /// What the record holds that looks like content and was not read.
+    pub unread: Vec<String>,
+    /// Written paths that name no file, for which a file of the same base name stands in.
+    pub found_by_base_name: Vec<String>,
 }
 
 impl Resolved {
     pub(crate) fn new(
         records: &[StepRecord],
-        find: impl Fn(&str) -> Result<Option<PathBuf>>,
+        mut find: impl FnMut(&str) -> Result<Option<Image>>,
     ) -> Result<Self> {
         let mut resolved = Self::default();
         for record in records {
-            let path = record.image.as_deref().map(&find).transpose()?.flatten();
-            if path.is_none() {
-                resolved.missing_images.extend(record.image.clone());
+            let mut image = None;
+            if let Some(written) = &record.image {
+                image = match Image::from_data_url(written)? {
+                    None => find(written)?,
+                    embedded => embedded,
+                };
+                if image.is_none() {
+                    let remark =
+                        if is_url(written) { " (a URL, which is never fetched)" } else { "" };
+                    resolved.missing_images.push(format!("{written}{remark}"));
+                }
             }
-            resolved.content = resolved.content.then(&record.text, path.map(Image::from_path));
+            resolved.content.steps.push(Step::new(&record.text, image));
         }
         Ok(resolved)
+    }
+}
+
+impl From<Content> for Resolved {
+    fn from(content: Content) -> Self {
+        Self { content, ..Self::default() }
     }
 }

@@ -37,7 +37,7 @@ pub enum Error {
         cause: String,
     },
     /// A path in a data file leads out of the folder that it must stay in.
-    #[error("the path {written:?} leads outside {}", folder.display())]
+    #[error("the path {written:?} leads outside {}; --allow-outside permits that", folder.display())]
     PathEscapes {
         /// The path as the data file has it.
         written: String,

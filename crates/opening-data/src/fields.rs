@@ -26,6 +26,23 @@ impl<'a> Fields<'a> {
         self.raw(name).filter(|value| !value.is_null())
     }
 
+    /// The first of these fields that is filled, or else the first that is there, null or blank.
+    pub(crate) fn first(self, names: &[&'static str]) -> Option<(&'static str, &'a Value)> {
+        let is_filled = |value: &Value| match value {
+            Value::Null => false,
+            Value::String(text) => !text.trim().is_empty(),
+            Value::Array(items) => !items.is_empty(),
+            _ => true,
+        };
+        let present = names.iter().filter_map(|&name| Some((name, self.raw(name)?)));
+        present.min_by_key(|(_, value)| !is_filled(value))
+    }
+
+    /// The [`label`](Self::label) in the first of these fields that has one.
+    pub(crate) fn first_label(self, names: &[&'static str]) -> Result<Option<String>, String> {
+        self.first(names).map_or(Ok(None), |(name, _)| self.label(name))
+    }
+
     pub(crate) fn require(self, name: &str) -> Result<&'a Value, String> {
         self.get(name).ok_or_else(|| missing(name))
     }

@@ -28,11 +28,13 @@ mod fields;
 mod ids;
 mod images;
 mod instance;
+mod layouts;
 pub mod limits;
 
 mod model;
 mod origin;
 mod outputs;
+mod pairs;
 mod paths;
 mod probabilities;
 
@@ -50,7 +52,7 @@ mod write;
 
 pub use answer::Answer;
 pub use battle::{Battle, BattleKey, read_battles};
-pub use benchmark::Benchmark;
+pub use benchmark::{Benchmark, Question};
 pub use content::{Content, Resolved, Step};
 pub use digest::{Digest, Hasher};
 pub use error::{Error, Result};
@@ -63,6 +65,7 @@ pub use model::{GOLD_MODEL, Model, find_model, model_key};
 pub use opening_display::{Cell, OnProgress, Phase, Progress, Table};
 pub use origin::Origin;
 pub use outputs::Outputs;
+pub use pairs::PairSet;
 pub use probabilities::Probabilities;
 
 pub use roster::{Roster, RosterEntry};
@@ -79,7 +82,7 @@ pub use write::{write_json, write_json_lines};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bytes::read_bytes;
-    
+
     pub use crate::records::{read_json, read_records, read_settings};
     pub use crate::score::{json_in_reply, without_reasoning};
     pub use crate::text::read_text;

@@ -66,6 +66,7 @@ impl AnswerSizes {
     /// The sizes of answers A and B, where both are known.
     pub fn of_battle(&self, battle: &Battle) -> Option<[AnswerSize; 2]> {
         let [a, b] = [&battle.a, &battle.b].map(|model| self.get(&battle.instance, &model.name));
-        Some([a?, b?])
+        // One model has one size here, so two of its answers cannot be told apart.
+        Some([a?, b?]).filter(|_| !battle.is_self_battle())
     }
 }

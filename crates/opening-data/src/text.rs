@@ -6,8 +6,11 @@ use crate::{Error, Result, bytes, limits};
 
 /// Reads a UTF-8 or UTF-16 file, without its byte-order mark.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
-    let path = path.as_ref();
-    let bytes = bytes::read_if(path, limits::TEXT_FILE_BYTES, may_be_text)?;
+    read_text_within(path.as_ref(), limits::TEXT_FILE_BYTES)
+}
+
+pub(crate) fn read_text_within(path: &Path, limit: u64) -> Result<String> {
+    let bytes = bytes::read_if(path, limit, may_be_text)?;
     decode(bytes).map_err(|cause| Error::file(path, cause))
 }
 

@@ -54,7 +54,9 @@ impl serde::Serialize for Cell {
         match self {
             Self::Text(text) => text.serialize(serializer),
             Self::Count(count) => count.serialize(serializer),
-            Self::Rate(value) | Self::Number(value, _) | Self::PValue(value) => value.serialize(serializer),
+            Self::Rate(value) | Self::Number(value, _) | Self::PValue(value) => {
+                value.serialize(serializer)
+            }
             Self::Empty => serializer.serialize_none(),
             Self::Estimate(parts) => parts.serialize(serializer),
         }
@@ -72,9 +74,11 @@ impl std::fmt::Display for Cell {
             Self::Rate(fraction) => write!(f, "{:.2}%", 100.0 * fraction),
             Self::Number(value, places) => write!(f, "{value:.places$}"),
             Self::Empty => f.write_str("–"),
-Self::PValue(p) if *p < SMALLEST_P => write!(f, "< {SMALLEST_P}"),
-Self::PValue(p) => write!(f, "{p:.4}"),
-Self::Estimate(_) => write!(f, "{} {}", self.value(), self.interval().unwrap_or_default()),
+            Self::PValue(p) if *p < SMALLEST_P => write!(f, "< {SMALLEST_P}"),
+            Self::PValue(p) => write!(f, "{p:.4}"),
+            Self::Estimate(_) => {
+                write!(f, "{} {}", self.value(), self.interval().unwrap_or_default())
+            }
         }
     }
 }
@@ -96,4 +100,3 @@ impl From<usize> for Cell {
         Self::Count(count)
     }
 }
-

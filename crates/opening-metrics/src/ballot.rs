@@ -102,7 +102,7 @@ impl<'a> Ballot<'a> {
         self.votes.first().map_or("", |(vote, _)| instance_key(vote.battle.cluster()))
     }
 
-pub(crate) fn votes(&self) -> usize {
+    pub(crate) fn votes(&self) -> usize {
         self.votes.len()
     }
 

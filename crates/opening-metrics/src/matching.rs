@@ -28,7 +28,7 @@ pub struct Unmatched {
 pub(crate) struct Matched<'a> {
     pub(crate) key: Key<'a>,
     /// The unit that it is resampled with: its instance, or the question that this shares.
-pub(crate) instance: &'a str,
+    pub(crate) instance: &'a str,
     pub(crate) models: [usize; 2],
     pub(crate) reference: Winner,
     pub(crate) candidate: Winner,
@@ -66,7 +66,7 @@ pub(crate) fn match_battles<'a>(
         battles.push(Matched {
             key,
             // Either set may be the one that knows the question.
-instance: if ours.cluster() == key.0 { theirs.cluster() } else { ours.cluster() },
+            instance: if ours.cluster() == key.0 { theirs.cluster() } else { ours.cluster() },
             models: ours.models,
             reference: ours.winner(),
             candidate: if same_sides { theirs.winner() } else { theirs.winner().swapped() },
@@ -84,8 +84,8 @@ instance: if ours.cluster() == key.0 { theirs.cluster() } else { ours.cluster() 
         other_answers,
     };
     // Stable, so battles with no shared question stay in the order of their keys.
-battles.sort_by_key(|battle| battle.instance);
-let instances = battles.chunk_by(Matched::shares_instance).count();
+    battles.sort_by_key(|battle| battle.instance);
+    let instances = battles.chunk_by(Matched::shares_instance).count();
     let warnings = (Warning::few_instances(instances).into_iter())
         .chain(Warning::matched_by_models(both(|set| set.without_instance)))
         .collect();

@@ -1,7 +1,6 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-
 use serde::Serialize;
 
 use crate::lock::Lock;

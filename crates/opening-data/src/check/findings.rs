@@ -27,8 +27,14 @@ pub enum ProblemKind {
     UnknownInstance,
     /// A topic or a task goes by more than one name.
     SeveralNames,
-    /// A folder among the answers is not named `MODEL_output`.
+    /// An entry of the folder of answers is no model's.
     IgnoredFolder,
+    /// A field looks like content, and was not read.
+    UnreadField,
+    /// A file among the answers looks like content, and was not read.
+    UnreadFile,
+    /// An image's written path names no file, and one of the same base name stands in.
+    ImageByBaseName,
 }
 
 impl ProblemKind {
@@ -52,7 +58,10 @@ impl std::fmt::Display for ProblemKind {
             Self::MissingAnswerImage => "missing answer image",
             Self::UnknownInstance => "answer to no known instance",
             Self::SeveralNames => "topic or task with several names",
-            Self::IgnoredFolder => "folder not named MODEL_output",
+            Self::IgnoredFolder => "entry that is no model's answers",
+            Self::UnreadField => "content that was not read",
+            Self::UnreadFile => "file that was not read",
+            Self::ImageByBaseName => "image found only by its base name",
         })
     }
 }
@@ -77,6 +86,8 @@ pub struct ProblemGroup {
 pub struct ModelAnswers {
     /// The model.
     pub name: String,
+    /// The layouts that its answers were read in.
+    pub layouts: Vec<&'static str>,
     /// Its readable answers to the benchmark's instances.
     pub answers: usize,
     /// The share with text and no image.
@@ -91,6 +102,8 @@ pub struct ModelAnswers {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Findings {
+    /// The layouts that the benchmark was read in.
+    pub layouts: Vec<&'static str>,
     /// The usable instances.
     pub instances: usize,
     /// The topics among them.
@@ -99,7 +112,7 @@ pub struct Findings {
     pub tasks: usize,
     /// The problems, errors first.
     pub problems: Vec<ProblemGroup>,
-    /// One row per folder of answers.
+    /// One row per model.
     pub models: Vec<ModelAnswers>,
 }
 

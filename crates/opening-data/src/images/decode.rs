@@ -14,7 +14,9 @@ const DECODER_BYTES: u64 = 8 * limits::IMAGE_PIXELS;
 impl Image {
     /// The pixels, turned upright by EXIF and with transparency flattened on white.
     pub fn decode(&self) -> Result<RgbImage> {
-if let Source::Pixels(pixels, _) = &self.0.source { return Ok(pixels.clone()); }
+        if let Source::Pixels(pixels, _) = &self.0.source {
+            return Ok(pixels.clone());
+        }
         let bytes = self.bytes()?;
         let (mut decoder, orientation) = self.open(&bytes)?;
         let mut bounds = image::Limits::no_limits();
@@ -28,8 +30,10 @@ if let Source::Pixels(pixels, _) = &self.0.source { return Ok(pixels.clone()); }
     /// The upright width and height, from the header alone.
     pub fn dimensions(&self) -> Result<(u32, u32)> {
         use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-        if let Source::Pixels(pixels, _) = &self.0.source { return Ok(pixels.dimensions()); }
-if let Some(&known) = self.0.dimensions.get() {
+        if let Source::Pixels(pixels, _) = &self.0.source {
+            return Ok(pixels.dimensions());
+        }
+        if let Some(&known) = self.0.dimensions.get() {
             return Ok(known);
         }
         let bytes = self.bytes()?;
@@ -68,8 +72,10 @@ if let Some(&known) = self.0.dimensions.get() {
             .into_decoder()
             .map_err(|cause| self.damaged(cause))?;
         // Going through the decoder, which EXIF needs, skips the crate's own size check.
-        if let Some(cause) = size_problem(decoder.dimensions()) { return Err(self.error(cause)); }
-let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        if let Some(cause) = size_problem(decoder.dimensions()) {
+            return Err(self.error(cause));
+        }
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         Ok((decoder, orientation))
     }
 

@@ -34,7 +34,8 @@ impl Image {
         } else {
             RgbImage::from_raw(width, height, bytes).filter(|_| length == 3 * count)
         };
-        let misfit = || in_memory(format!("{length} bytes are not {width}×{height} RGB or RGBA pixels"));
+        let misfit =
+            || in_memory(format!("{length} bytes are not {width}×{height} RGB or RGBA pixels"));
         Self::holding(pixels.ok_or_else(misfit)?)
     }
 
@@ -45,9 +46,12 @@ impl Image {
         }
     }
 
-/// Pixels that are already in memory, as a JPEG.
+    /// Pixels that are already in memory, as a JPEG.
     pub fn jpeg_from_pixels(pixels: &RgbImage) -> Result<Self> {
-        encoded(|out| { pixels.write_with_encoder(JpegEncoder::new_with_quality(out, Self::JPEG_QUALITY)) }).map(Self::from_bytes)
+        encoded(|out| {
+            pixels.write_with_encoder(JpegEncoder::new_with_quality(out, Self::JPEG_QUALITY))
+        })
+        .map(Self::from_bytes)
     }
 
     /// [`decode`](Self::decode), scaled down in its own aspect ratio where a side is too long.
@@ -58,8 +62,7 @@ impl Image {
         }
         Ok(DynamicImage::from(pixels).resize(side, side, FilterType::CatmullRom).into_rgb8())
     }
-
-    }
+}
 
 /// The pixels as a PNG, which is made on the first call and kept in `png`.
 pub(super) fn png_once<'a>(pixels: &RgbImage, png: &'a OnceLock<Vec<u8>>) -> Result<&'a [u8]> {

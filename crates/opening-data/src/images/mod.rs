@@ -52,11 +52,12 @@ impl Image {
     /// Fails where the URL's base64 is damaged.
     pub fn from_data_url(text: &str) -> Result<Option<Self>> {
         let Ok(url) = data_url::DataUrl::process(text) else { return Ok(None) };
-        let damaged = |cause| Error::Image { image: "a data URL".into(), cause: format!("{cause}") };
+        let damaged =
+            |cause| Error::Image { image: "a data URL".into(), cause: format!("{cause}") };
         Ok(Some(Self::from_bytes(url.decode_to_vec().map_err(damaged)?.0)))
     }
 
-fn new(source: Source) -> Self {
+    fn new(source: Source) -> Self {
         Self(Arc::new(Shared {
             source,
             digest: OnceLock::new(),
@@ -79,8 +80,8 @@ fn new(source: Source) -> Self {
         match &self.0.source {
             Source::File(_) => self.read().map(|(bytes, _)| bytes),
             Source::Memory(bytes) | Source::Loaded(_, bytes) => Ok(bytes.into()),
-#[cfg(feature = "image")]
-Source::Pixels(pixels, png) => encode::png_once(pixels, png).map(Cow::from),
+            #[cfg(feature = "image")]
+            Source::Pixels(pixels, png) => encode::png_once(pixels, png).map(Cow::from),
         }
     }
 
@@ -105,21 +106,23 @@ Source::Pixels(pixels, png) => encode::png_once(pixels, png).map(Cow::from),
 
     fn format_of(&self, bytes: &[u8]) -> Result<ImageFormat> {
         ImageFormat::of(bytes).ok_or_else(|| match bytes.get(4..11) {
-    Some(b"ftypavi") => self.error("not a PNG, JPEG, WebP, GIF or BMP image, but AVIF; convert it"),
-    _ => self.error("not a PNG, JPEG, WebP, GIF or BMP image"),
-})
+            Some(b"ftypavi") => {
+                self.error("not a PNG, JPEG, WebP, GIF or BMP image, but AVIF; convert it")
+            }
+            _ => self.error("not a PNG, JPEG, WebP, GIF or BMP image"),
+        })
     }
 
     fn read(&self) -> Result<(Cow<'_, [u8]>, Digest)> {
         let bytes = match &self.0.source {
             Source::File(path) => Cow::Owned(read_bytes(path, limits::IMAGE_BYTES)?),
             Source::Memory(bytes) | Source::Loaded(_, bytes) => Cow::Borrowed(bytes.as_slice()),
-#[cfg(feature = "image")]
-Source::Pixels(pixels, _) => {
-    let (width, raw) = (pixels.width().to_le_bytes(), pixels.as_raw());
-    let digest = || Hasher::new("pixels").part(width).part(raw).finish();
-    return Ok((raw.into(), *self.0.digest.get_or_init(digest)));
-}
+            #[cfg(feature = "image")]
+            Source::Pixels(pixels, _) => {
+                let (width, raw) = (pixels.width().to_le_bytes(), pixels.as_raw());
+                let digest = || Hasher::new("pixels").part(width).part(raw).finish();
+                return Ok((raw.into(), *self.0.digest.get_or_init(digest)));
+            }
         };
         let digest = Hasher::new("image").part(&bytes).finish();
         if *self.0.digest.get_or_init(|| digest) != digest {
@@ -138,8 +141,10 @@ impl fmt::Display for Image {
         match &self.0.source {
             Source::File(path) | Source::Loaded(path, _) => path.display().fmt(f),
             Source::Memory(bytes) => write!(f, "an image in memory ({} bytes)", bytes.len()),
-#[cfg(feature = "image")]
-Source::Pixels(pixels, _) => write!(f, "{}×{} pixels in memory", pixels.width(), pixels.height()),
+            #[cfg(feature = "image")]
+            Source::Pixels(pixels, _) => {
+                write!(f, "{}×{} pixels in memory", pixels.width(), pixels.height())
+            }
         }
     }
 }

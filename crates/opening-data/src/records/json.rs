@@ -25,11 +25,14 @@ impl From<JiterError> for Fault {
         use JsonErrorType::*;
         match error.error_type {
             JiterErrorType::JsonError(
-                EofWhileParsingList | EofWhileParsingObject | EofWhileParsingString | EofWhileParsingValue,
+                EofWhileParsingList
+                | EofWhileParsingObject
+                | EofWhileParsingString
+                | EofWhileParsingValue,
             ) => Self::CutOff,
-            JiterErrorType::JsonError(LoneLeadingSurrogateInHexEscape | UnexpectedEndOfHexEscape) => {
-                Self::HalfCharacter
-            }
+            JiterErrorType::JsonError(
+                LoneLeadingSurrogateInHexEscape | UnexpectedEndOfHexEscape,
+            ) => Self::HalfCharacter,
             JiterErrorType::JsonError(RecursionLimitExceeded) => Self::TooDeep,
             other => Self::Syntax(other.to_string(), error.index),
         }

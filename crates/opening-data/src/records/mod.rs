@@ -28,7 +28,21 @@ pub(crate) fn read_one<T>(
     path: &Path,
     parse: impl FnMut(Fields<'_>) -> Result<T, String>,
 ) -> Result<T> {
-    match <[T; 1]>::try_from(read(path, parse)?) {
+    only(path, read(path, parse)?)
+}
+
+/// [`read_one`] for a record that may hold its images.
+pub(crate) fn read_answer<T>(
+    path: &Path,
+    mut parse: impl FnMut(Fields<'_>) -> Result<T, String>,
+) -> Result<T> {
+    let text = read_text(path)?;
+    let records = split(path, &text).of_answers().map(|record| record?.parse(&mut parse));
+    only(path, records.collect::<Result<_>>()?)
+}
+
+fn only<T>(path: &Path, records: Vec<T>) -> Result<T> {
+    match <[T; 1]>::try_from(records) {
         Ok([record]) => Ok(record),
         Err(all) => Err(Error::file(path, format!("holds {} records, not one", all.len()))),
     }

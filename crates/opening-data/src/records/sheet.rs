@@ -6,7 +6,6 @@ use std::path::Path;
 use csv::{Reader, ReaderBuilder, StringRecord};
 use serde_json::Value;
 
-
 use crate::fields::Fields;
 use crate::ids::is_digits;
 use crate::{Error, Result, limits};
@@ -50,17 +49,21 @@ struct Header {
 
 impl Header {
     fn find(text: &str, kind: &Columns) -> Option<Self> {
-        let lines = text.split(['\n', '\r']).filter(|line| !line.is_empty()).take(limits::TITLE_LINES);
+        let lines =
+            text.split(['\n', '\r']).filter(|line| !line.is_empty()).take(limits::TITLE_LINES);
         // A key in a JSON file that has lost its start is no heading.
-        let may_be_header = |line: &&str| line.len() <= limits::RECORD_BYTES && !line.contains("\":");
+        let may_be_header =
+            |line: &&str| line.len() <= limits::RECORD_BYTES && !line.contains("\":");
         lines.filter(may_be_header).find_map(|line| {
             let offset = line.as_ptr().addr() - text.as_ptr().addr();
-            let readings = SEPARATORS.into_iter().filter_map(|separator| Self::parse(line, offset, separator, kind));
+            let readings = SEPARATORS
+                .into_iter()
+                .filter_map(|separator| Self::parse(line, offset, separator, kind));
             readings.rev().max_by_key(|header| header.headings.len())
         })
     }
 
-fn parse(line: &str, offset: usize, separator: u8, kind: &Columns) -> Option<Self> {
+    fn parse(line: &str, offset: usize, separator: u8, kind: &Columns) -> Option<Self> {
         let headings = reader(line.as_bytes(), separator).into_records().next()?.ok()?;
         if headings.len() > limits::COLUMNS {
             return None;
@@ -71,15 +74,18 @@ fn parse(line: &str, offset: usize, separator: u8, kind: &Columns) -> Option<Sel
         }
         let column = |(at, heading): (usize, &str)| match fields[at] {
             Some(field) => Some((at, field.to_owned())),
-            None => kind.keeps_others.then(|| (at, format!("{} (column {})", trim(heading), at + 1))),
+            None => {
+                kind.keeps_others.then(|| (at, format!("{} (column {})", trim(heading), at + 1)))
+            }
         };
         let columns = headings.iter().enumerate().filter_map(column).collect();
         Some(Self { offset, separator, headings, columns })
     }
 
-/// Files joined end to end repeat their header.
+    /// Files joined end to end repeat their header.
     fn is_repeated_by(&self, row: &StringRecord) -> bool {
-        let same = |&(at, _): &(usize, String)| row.get(at).map(trim) == self.headings.get(at).map(trim);
+        let same =
+            |&(at, _): &(usize, String)| row.get(at).map(trim) == self.headings.get(at).map(trim);
         self.columns.iter().all(same)
     }
 
@@ -105,8 +111,11 @@ fn trim(cell: &str) -> &str {
 }
 
 /// A cell's text, without what a spreadsheet or a data frame did to it.
-fn cell<'a>(name: &str, raw: &'a str, kind: &Columns) -> Result<&'a str, String> { let text = trim(raw);
-if (kind.is_prose)(name) && !raw.starts_with(' ') { return Ok(text); }
+fn cell<'a>(name: &str, raw: &'a str, kind: &Columns) -> Result<&'a str, String> {
+    let text = trim(raw);
+    if (kind.is_prose)(name) && !raw.starts_with(' ') {
+        return Ok(text);
+    }
     // The parser keeps the quotes of a cell that starts with a space.
     let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let text = quoted.filter(|_| !raw.starts_with('"')).unwrap_or(text);
@@ -117,9 +126,9 @@ if (kind.is_prose)(name) && !raw.starts_with(' ') { return Ok(text); }
     if text.contains(['\n', '\r']) && !(kind.is_prose)(name) {
         return Err(format!("`{name}` runs over several lines; is a quote left open?"));
     }
-    let whole = text.split_once(['.', ',']).filter(|&(whole, rest)| {
-        is_id && is_digits(whole) && matches!(rest, "0" | "00")
-    });
+    let whole = text
+        .split_once(['.', ','])
+        .filter(|&(whole, rest)| is_id && is_digits(whole) && matches!(rest, "0" | "00"));
     Ok(whole.map_or(text, |(whole, _)| whole))
 }
 
@@ -136,10 +145,13 @@ pub(crate) fn read<T>(
     kind: &Columns,
     mut parse: impl FnMut(Fields<'_>) -> Result<T, String>,
 ) -> Result<Vec<T>> {
-let unknown = || {
+    let unknown = || {
         let (columns, mebibytes) = (limits::COLUMNS, limits::RECORD_BYTES >> 20);
         let within = format!("within the limit of {columns} columns and {mebibytes} MiB");
-        Error::file(path, format!("is not JSON, and has no header with {}, {within}", kind.expected))
+        Error::file(
+            path,
+            format!("is not JSON, and has no header with {}, {within}", kind.expected),
+        )
     };
     let header = Header::find(text, kind).ok_or_else(unknown)?;
     let mut record = serde_json::Map::new();

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use serde_json::Value;
 
-
 use super::json::{self, Fault};
 use crate::fields::Fields;
 use crate::{Error, Result, limits};
@@ -82,7 +81,10 @@ impl Record<'_> {
                 let line_start = before.rfind('\n').map_or(0, |end| end + 1);
                 let from = self.json.floor_char_boundary(at.saturating_sub(20)).max(line_start);
                 let near = self.json[from..].chars().take_while(|&c| c != '\n').take(40);
-                format!("not valid JSON: {what} on line {line}, near {:?}", String::from_iter(near).trim())
+                format!(
+                    "not valid JSON: {what} on line {line}, near {:?}",
+                    String::from_iter(near).trim()
+                )
             }
         })
     }
@@ -95,7 +97,7 @@ pub(crate) fn split<'a>(path: &'a Path, text: &'a str) -> Splitter<'a> {
         rest = rest.trim_end().trim_end_matches('`');
     }
     let limit = limits::RECORD_BYTES;
-Splitter { path, uncounted: text, rest, line: 1, number: 0, in_array: false, limit }
+    Splitter { path, uncounted: text, rest, line: 1, number: 0, in_array: false, limit }
 }
 
 pub(crate) struct Splitter<'a> {
@@ -107,8 +109,8 @@ pub(crate) struct Splitter<'a> {
     line: usize,
     number: usize,
     in_array: bool,
-/// The most bytes in a record.
-limit: usize,
+    /// The most bytes in a record.
+    limit: usize,
 }
 
 impl<'a> Splitter<'a> {
@@ -117,7 +119,7 @@ impl<'a> Splitter<'a> {
         Self { limit: limits::ANSWER_BYTES, ..self }
     }
 
-/// The record in the next `length` bytes.
+    /// The record in the next `length` bytes.
     fn record(&mut self, length: usize) -> Record<'a> {
         let passed;
         let start = self.rest.as_ptr().addr() - self.uncounted.as_ptr().addr();
@@ -143,7 +145,7 @@ impl<'a> Splitter<'a> {
     fn skip_broken(&mut self, stopped_at: usize) {
         let parsed = &self.rest[..self.rest.floor_char_boundary(stopped_at)];
         let rest = &self.rest[parsed.rmatch_indices('\n').nth(2).map_or(0, |(at, _)| at + 1)..];
-let next = rest.find("\n{").filter(|_| !self.in_array);
+        let next = rest.find("\n{").filter(|_| !self.in_array);
         (self.rest, self.in_array) = (&rest[next.unwrap_or(rest.len())..], false);
     }
 }
@@ -159,7 +161,9 @@ impl<'a> Iterator for Splitter<'a> {
         let window = &self.rest[..self.rest.floor_char_boundary(self.limit)];
         let length = json::length(window).or_else(|fault| match fault {
             // These records are whole, so each fails alone, when its value is asked for.
-            Fault::HalfCharacter | Fault::TooDeep => json::bracketed_length(window).ok_or(Fault::CutOff),
+            Fault::HalfCharacter | Fault::TooDeep => {
+                json::bracketed_length(window).ok_or(Fault::CutOff)
+            }
             other => Err(other),
         });
         match length {
@@ -171,7 +175,9 @@ impl<'a> Iterator for Splitter<'a> {
             Err(fault) => {
                 let record = self.record(window.len());
                 let error = match fault {
-                    Fault::CutOff if window.len() < self.rest.len() => record.error(super::too_large(self.limit)),
+                    Fault::CutOff if window.len() < self.rest.len() => {
+                        record.error(super::too_large(self.limit))
+                    }
                     _ => record.fault(&fault),
                 };
                 self.skip_broken(if let Fault::Syntax(_, at) = fault { at } else { window.len() });

@@ -68,9 +68,9 @@ impl Layout {
             |text: String| text.parse().map_err(|_| format!("`turn` is {text:?}, not a number"));
         let [a, b] = self.models().map(|name| Model::parse(fields, name));
         let turn = fields.label("turn")?.map(number).transpose()?;
-let has_own_id = first(fields, &["data_id"]).is_some();
-let question = fields.label("question_id").unwrap_or_default().filter(|_| has_own_id);
-Ok(Battle { instance, turn, question, a: a?, b: b? })
+        let has_own_id = first(fields, &["data_id"]).is_some();
+        let question = fields.label("question_id").unwrap_or_default().filter(|_| has_own_id);
+        Ok(Battle { instance, turn, question, a: a?, b: b? })
     }
 
     pub(crate) fn rater(fields: Fields<'_>) -> Result<Option<String>, String> {

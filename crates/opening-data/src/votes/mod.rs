@@ -2,7 +2,6 @@
 
 mod layout;
 
-
 use std::path::Path;
 
 pub(crate) use self::layout::Layout;

@@ -1,7 +1,7 @@
 use crate::{Cell, Table};
 
 impl Table {
-/// The title and the table as Markdown.
+    /// The title and the table as Markdown.
     pub fn to_markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let rule = |column| if self.is_numeric(column) { "---:".into() } else { "---".into() };
@@ -30,4 +30,3 @@ impl Table {
         escaped
     }
 }
-

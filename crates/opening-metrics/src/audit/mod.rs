@@ -203,7 +203,9 @@ type Named<'a> = (&'a str, &'a Matching<'a>);
 fn compare(first: Named<'_>, second: Named<'_>, bootstrap: &Bootstrap) -> JudgeComparison {
     let credit =
         |both: &Matched<'_>| AgreementRule::ForceDivided.credit(both.reference, both.candidate);
-    let others = std::collections::HashMap::<_, _>::from_iter(second.1.battles.iter().map(|both| (both.key, both)));
+    let others = std::collections::HashMap::<_, _>::from_iter(
+        second.1.battles.iter().map(|both| (both.key, both)),
+    );
     let shared: Vec<(&str, [f64; 2])> = (first.1.battles.iter())
         .filter_map(|ours| {
             let theirs = others.get(&ours.key)?;

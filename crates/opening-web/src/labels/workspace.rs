@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use opening_run::internal::Lock;
 use opening_data::{Hasher, Instance, TaskId};
+use opening_run::internal::Lock;
 use serde::{Deserialize, Serialize};
 
 use super::export::{ExportOptions, Exported, export_instances};

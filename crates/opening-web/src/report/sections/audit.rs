@@ -1,14 +1,14 @@
 //! Each judge against the reference, and raters against each other.
 
 use maud::{Markup, html};
-use opening_display::{Cell, Table};
 use opening_data::{AnswerSizes, Verdict, Winner};
+use opening_display::{Cell, Table};
 use opening_metrics::{Agreement, AgreementRule, AuditOptions, Bias, Calibration, Coefficients};
 use opening_metrics::{Error as MetricsError, JudgeAudit, JudgeComparison, audit, rater_agreement};
 
+use super::cells;
 use super::titled;
 use crate::Result;
-use super::cells;
 use crate::report::Report;
 use crate::report::folder::Folder;
 use crate::report::page::{warnings, words};

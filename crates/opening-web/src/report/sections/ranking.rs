@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
+use opening_data::model_key;
 use opening_display::{Cell, Table};
-use opening_data::{model_key};
 use opening_metrics::{
     Breakdown, Leaderboard, Matchup, RankedBy, RatingOptions, Standing, TieRule,
 };
 use opening_metrics::{by_topic, head_to_head, rated_leaderboard, ratings};
 
+use super::cells;
 use super::{caveats, titled};
 use crate::Result;
-use super::cells;
 use crate::report::Report;
 use crate::report::charts::{heat_map, intervals};
 use crate::report::folder::Folder;
@@ -159,7 +159,7 @@ impl<'a> Ranking<'a> {
         let names = || self.board.models.iter().map(|model| model.name.as_str());
         let header = ["topic", "battles"].into_iter().chain(names());
         let mut table = Table::new(format!("Win rate per topic in %, {how}"), header);
-        
+
         for group in &self.topics.groups {
             let rates = names().map(|name| {
                 let found = group.leaderboard.models.iter().find(|model| model.name == name);

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use maud::{Markup, html};
-use opening_display::Table;
 use opening_data::Rubric;
+use opening_display::Table;
 use opening_metrics::scores::{ModelScores, ScoreOptions, ScoreSummary, summarise};
 
 use super::cells;

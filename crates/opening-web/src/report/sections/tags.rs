@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
-use opening_display::{Cell, Table};
 use opening_data::Side;
+use opening_display::{Cell, Table};
 use opening_run::votes::ERROR_TAGS;
 
 use crate::Result;

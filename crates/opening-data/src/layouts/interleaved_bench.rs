@@ -4,23 +4,41 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::steps::IMAGE_MARK as MARK;
+use super::{Layout, Recognised, Unread};
 use crate::fields::{Fields, list, missing, wrong_kind};
 use crate::ids::id_field;
 use crate::{Instance, StepRecord, TaskId, limits};
 
 /// The names of topics 1 and 2.
-pub(super) const TOPICS: [&str; 2] = ["With a given context", "Without a given context"];
+pub(crate) const TOPICS: [&str; 2] = ["With a given context", "Without a given context"];
 
-const MARK: &str = "<image>";
+pub(crate) const NAME: &str = "InterleavedBench";
+
+pub(super) struct InterleavedBench;
+
+impl Layout for InterleavedBench {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn question(&self, record: Fields<'_>, unread: &mut Unread) -> Recognised<Instance> {
+        if !holds(record) {
+            return Ok(None);
+        }
+        unread.others(record, &[&["conversations", "image"]]);
+        parse(record).map(Some)
+    }
+}
 
 /// Whether the record's turns are `{value}`, where OpenING's are `{input}` and `{output}`.
-pub(super) fn holds(fields: Fields<'_>) -> bool {
+fn holds(fields: Fields<'_>) -> bool {
     let first = fields.get("conversations").and_then(|turns| turns.get(0));
     first.and_then(|turn| Fields::of(turn, "").ok()).is_some_and(|turn| turn.raw("value").is_some())
 }
 
 /// The instance, whose task has no number until [`number_tasks`] has seen the whole file.
-pub(super) fn parse(fields: Fields<'_>) -> Result<Instance, String> {
+fn parse(fields: Fields<'_>) -> Result<Instance, String> {
     let paths = match fields.get("image") {
         None => &[],
         Some(Value::Array(paths)) => paths.as_slice(),
@@ -50,6 +68,7 @@ pub(super) fn parse(fields: Fields<'_>) -> Result<Instance, String> {
         topic_name: TOPICS[usize::from(without_context)].into(),
         task_name: fields.require_label("task_name")?,
         number: 0,
+        numbered_by_name: false,
         input,
         gold,
     })
@@ -76,7 +95,7 @@ fn steps<'a>(
 }
 
 /// Numbers the tasks of the instances at `places` in name order, so file order does not matter.
-pub(super) fn number_tasks(instances: &mut [Instance], places: &[usize]) {
+pub(crate) fn number_tasks(instances: &mut [Instance], places: &[usize]) {
     let names = BTreeSet::from_iter(places.iter().map(|&at| instances[at].task_name.clone()));
     let numbers: BTreeMap<String, u32> = names.into_iter().zip(1..).collect();
     let mut counts: BTreeMap<TaskId, u32> = BTreeMap::new();
