@@ -60,3 +60,15 @@ impl Identity {
         hasher.finish()
     }
 }
+
+impl From<&str> for Identity {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
+impl From<String> for Identity {
+    fn from(name: String) -> Self {
+        Self::new(name)
+    }
+}

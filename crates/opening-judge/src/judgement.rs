@@ -1,3 +1,5 @@
+use std::cmp::Ordering;
+
 use opening_data::{Battle, Explanation, Origin, Probabilities, Verdict, Winner};
 use serde::{Deserialize, Serialize};
 
@@ -85,5 +87,16 @@ impl From<Winner> for Judgement {
 impl From<Probabilities> for Judgement {
     fn from(probabilities: Probabilities) -> Self {
         Self { probabilities: Some(probabilities), ..probabilities.winner().into() }
+    }
+}
+
+/// How the first answer compares with the second: the greater one wins.
+impl From<Ordering> for Judgement {
+    fn from(ordering: Ordering) -> Self {
+        Self::from(match ordering {
+            Ordering::Greater => Winner::A,
+            Ordering::Equal => Winner::Tie,
+            Ordering::Less => Winner::B,
+        })
     }
 }

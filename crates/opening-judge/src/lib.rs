@@ -23,6 +23,7 @@ mod cascade;
 mod combining;
 mod error;
 mod fake;
+mod function;
 mod generator;
 mod handle;
 mod identity;
@@ -34,7 +35,9 @@ mod prompt;
 mod random;
 pub mod reward;
 mod scorer;
+mod scorer_judge;
 mod spec;
+mod stop;
 mod usage;
 mod view;
 
@@ -48,7 +51,10 @@ pub use identity::Identity;
 pub use judge::{Capacity, Judge, Pair};
 pub use judgement::Judgement;
 pub use panel::Panel;
-pub use parallel::judge_all;
+pub use parallel::{judge_all, score_all};
+pub use function::{FnJudge, FnScorer};
+pub use scorer_judge::ScorerJudge;
+pub use stop::{Stop, Stoppable};
 pub use prompt::{Part, Prompt};
 pub use random::RandomJudge;
 pub use scorer::{Marks, Scorer, Submission};
@@ -66,5 +72,5 @@ pub mod local;
 pub mod internal {
     #[cfg(feature = "onnx")]
     pub use crate::local::trained::{Features, Head, Pictured, dot};
-    pub use crate::parallel::map_on_threads;
+    pub use crate::parallel::in_batches;
 }

@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use opening_data::{Content, Digest, Hasher, Mark};
+use opening_data::{Content, Digest, Hasher, Mark, OVERALL};
 use serde::{Deserialize, Serialize};
 
-use crate::{Capacity, Identity, JudgeError, Usage};
+use crate::{Capacity, ErrorKind, Identity, JudgeError, Usage};
 
 /// An input and one answer to it.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +49,31 @@ pub struct Marks {
     /// What they cost, if a hosted model gave them.
     #[serde(default, skip_serializing_if = "Usage::is_empty")]
     pub usage: Usage,
+}
+
+impl Marks {
+    /// The answer's score as one number: the scorer's own [`OVERALL`] score where it gives one,
+    /// and otherwise the mean over the criteria.
+    ///
+    /// # Errors
+    /// There is no criterion, or the result is not a finite number.
+    pub fn overall(&self) -> Result<f64, JudgeError> {
+        let sum: f64 = self.criteria.values().map(|mark| mark.value).sum();
+        let mean = sum / self.criteria.len() as f64;
+        let overall = self.criteria.get(OVERALL).map_or(mean, |mark| mark.value);
+        if overall.is_finite() {
+            return Ok(overall);
+        }
+        let error = JudgeError::new(ErrorKind::Unparsable, "the scorer gave no finite score");
+        Err(JudgeError { usage: self.usage.clone(), ..error })
+    }
+}
+
+/// One number, as the [`OVERALL`] score.
+impl From<f64> for Marks {
+    fn from(overall: f64) -> Self {
+        Self::from_iter([(OVERALL, overall)])
+    }
 }
 
 /// Marks with no justification.
@@ -100,3 +126,35 @@ pub trait Scorer: Send + Sync {
         JudgeError::one_each(self.score(&[submission]), 1).remove(0)
     }
 }
+
+impl std::fmt::Debug for dyn Scorer + '_ {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Scorer").field(&self.identity().name).finish()
+    }
+}
+
+// A released program may have implemented `Scorer` for a reference to, or a box of, its own type,
+// which a blanket implementation would overlap.
+macro_rules! forward_scorer {
+    ($($pointer:ty),*) => {$(
+        impl Scorer for $pointer {
+            fn identity(&self) -> Identity {
+                (**self).identity()
+            }
+
+            fn rubric(&self) -> &str {
+                (**self).rubric()
+            }
+
+            fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+                (**self).score(submissions)
+            }
+
+            fn capacity(&self) -> Capacity {
+                (**self).capacity()
+            }
+        }
+    )*};
+}
+
+forward_scorer!(&(dyn Scorer + '_), Box<dyn Scorer + '_>, Arc<dyn Scorer + '_>);

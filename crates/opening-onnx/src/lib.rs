@@ -14,6 +14,7 @@
 //! # Ok::<(), opening_onnx::Error>(())
 //! ```
 
+mod bounded;
 mod cache;
 mod checkpoint;
 mod diagnosis;
@@ -38,4 +39,11 @@ pub use models::bert::SentenceEncoder;
 pub use models::siglip::Siglip;
 pub use options::{Device, LoadProgress, ModelOptions, Precision};
 pub use provenance::Provenance;
+pub use runtime::{environment, use_environment};
 pub use vlm::{Chat, EncodedImage, ImageSize, Part, PixelBudget, PreparedImage, Tokens, Vlm};
+
+/// For the other `opening` crates, which depend on this exact version. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bounded::BoundedCache;
+}

@@ -1,10 +1,10 @@
-//! The one resumable loop.
+//! Work whose results are stored batch by batch, so that a killed run resumes.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use opening_data::{Digest, OnProgress, Phase, Progress};
-use opening_judge::internal::map_on_threads;
+use opening_judge::internal::in_batches;
 use opening_judge::{Capacity, ErrorKind, Identity, JudgeError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -63,12 +63,6 @@ impl<T> Outcome<T> {
     }
 }
 
-struct Shared<T> {
-    outcomes: HashMap<Digest, Outcome<T>>,
-    progress: Progress,
-    stopped: bool,
-}
-
 impl Run {
     /// Works on the items that have no stored result, in order, and commits each batch before its
     /// thread takes another. Items with equal keys are worked on once. A fatal error stops the
@@ -89,52 +83,34 @@ impl Run {
             }
         }
 
-        let capacity = work.capacity();
-        let batches: Vec<_> = pending.chunks(capacity.batch.max(1)).collect();
-        let start = Progress::new(W::PHASE, 0, pending.len());
-        progress(start);
-        let shared = Mutex::new(Shared { outcomes, progress: start, stopped: false });
-        let commits = map_on_threads(capacity.concurrency, &batches, |batch| -> Result<()> {
-            if lock(&shared).stopped {
-                return Ok(());
-            }
-            let (keys, items): (Vec<Digest>, Vec<&W::Item>) = batch.iter().copied().unzip();
-            let results = JudgeError::one_each(work.perform(&items), items.len());
-            let deferred = |error: &JudgeError| error.kind == ErrorKind::Deferred;
-            let mut results: Vec<_> = keys.into_iter().zip(results).collect();
-            results.retain(|(_, result)| !result.as_ref().is_err_and(deferred));
-            self.store.commit(worker, &results).inspect_err(|_| lock(&shared).stopped = true)?;
-            progress(lock(&shared).record(batch.len(), results));
-            Ok(())
-        });
-        commits.into_iter().collect::<Result<()>>()?;
-
-        let outcomes = &lock(&shared).outcomes;
-        Ok(keys
-            .iter()
-            .map(|key| outcomes.get(key).cloned().unwrap_or(Outcome::NotReached))
-            .collect())
-    }
-}
-
-impl<T> Shared<T> {
-    fn record(&mut self, items: usize, results: Vec<(Digest, Result<T, JudgeError>)>) -> Progress {
-        self.progress.done += items;
-        for (key, result) in results {
-            let outcome = match result {
-                Ok(output) => Outcome::Done { output, reused: false },
-                Err(error) => {
-                    self.progress.failed += 1;
-                    self.stopped |= error.kind == ErrorKind::Fatal;
-                    Outcome::Failed(error)
-                }
+        let so_far = Progress::new(W::PHASE, 0, pending.len());
+        progress(so_far);
+        let so_far = Mutex::new(so_far);
+        let perform = |batch: &[(Digest, &W::Item)]| {
+            work.perform(&Vec::from_iter(batch.iter().map(|&(_, item)| item)))
+        };
+        let results = in_batches(work.capacity(), &pending, perform, |batch, results| {
+            let keyed = batch.iter().map(|&(key, _)| key).zip(results.iter().cloned());
+            let settled = Vec::from_iter(keyed.filter(|(_, result)| !is_deferred(result)));
+            self.store.commit(worker, &settled)?;
+            let mut so_far = so_far.lock().unwrap_or_else(PoisonError::into_inner);
+            so_far.done += batch.len();
+            so_far.failed += settled.iter().filter(|(_, result)| result.is_err()).count();
+            progress(*so_far);
+            Result::<()>::Ok(())
+        })?;
+        for (&(key, _), result) in pending.iter().zip(results) {
+            let outcome = match result.filter(|result| !is_deferred(result)) {
+                Some(Ok(output)) => Outcome::Done { output, reused: false },
+                Some(Err(error)) => Outcome::Failed(error),
+                None => Outcome::NotReached,
             };
-            self.outcomes.insert(key, outcome);
+            outcomes.insert(key, outcome);
         }
-        self.progress
+        Ok(keys.iter().map(|key| outcomes[key].clone()).collect())
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+fn is_deferred<T>(result: &Result<T, JudgeError>) -> bool {
+    result.as_ref().is_err_and(|error| error.kind == ErrorKind::Deferred)
 }

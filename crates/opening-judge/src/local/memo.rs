@@ -2,54 +2,46 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
-use lru::LruCache;
 use opening_data::Digest;
+use opening_onnx::internal::BoundedCache;
 
 use crate::JudgeError;
 
 pub(super) struct Memo<T> {
-    held: Mutex<(LruCache<Digest, Arc<T>>, usize)>,
-    most_bytes: usize,
-    bytes: fn(&T) -> usize,
+    held: Mutex<BoundedCache<Digest, T>>,
+bytes: fn(&T) -> usize,
 }
 
 impl<T> std::fmt::Debug for Memo<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Memo({} of {} bytes)", self.lock().1, self.most_bytes)
+        f.debug_struct("Memo").finish_non_exhaustive()
     }
 }
 
 impl<T> Memo<T> {
     pub(super) fn new(most_bytes: usize, bytes: fn(&T) -> usize) -> Self {
-        Self { held: Mutex::new((LruCache::unbounded(), 0)), most_bytes, bytes }
+        Self { held: Mutex::new(BoundedCache::new(most_bytes, usize::MAX)), bytes }
     }
 
-    fn lock(&self) -> MutexGuard<'_, (LruCache<Digest, Arc<T>>, usize)> {
+    fn lock(&self) -> MutexGuard<'_, BoundedCache<Digest, T>> {
         self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn clear(&self) {
-        *self.lock() = (LruCache::unbounded(), 0);
+        self.lock().clear();
     }
 
     fn get(&self, key: &Digest) -> Option<Arc<T>> {
-        self.lock().0.get(key).cloned()
+        self.lock().get(key)
     }
 
     fn put(&self, key: Digest, value: T) -> Arc<T> {
         let value = Arc::new(value);
-        let (values, bytes) = &mut *self.lock();
-        *bytes += (self.bytes)(&value);
-        *bytes -= values.put(key, Arc::clone(&value)).map_or(0, |old| (self.bytes)(&old));
-        while *bytes > self.most_bytes
-            && let Some((_, old)) = values.pop_lru()
-        {
-            *bytes -= (self.bytes)(&old);
-        }
-        value
-    }
+        self.lock().put(key, Arc::clone(&value), (self.bytes)(&value));
+value
+}
 
-    pub(super) fn get_or(
+pub(super) fn get_or(
         &self,
         key: Digest,
         compute: impl FnOnce() -> Result<T, JudgeError>,

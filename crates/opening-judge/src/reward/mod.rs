@@ -28,9 +28,10 @@ mod tests;
 
 pub use group::Group;
 
+use opening_data::Content;
 use serde::Serialize;
 
-use crate::{ErrorKind, Judge, JudgeError, Usage, judge_all};
+use crate::{ErrorKind, Judge, JudgeError, Scorer, Submission, Usage, judge_all, score_all};
 
 /// Why there are no rewards.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -123,4 +124,30 @@ pub fn batch_rewards(judge: &dyn Judge, groups: &[Group<'_>]) -> Result<Vec<Rewa
         group.settle(own)
     };
     Ok(groups.iter().map(settle).collect())
+}
+
+/// A scorer's [`overall`](crate::Marks::overall) score of each candidate as its reward, on the
+/// scorer's own scale. For rewards from 0 to 1, give [`rewards`] a
+/// [`ScorerJudge`](crate::ScorerJudge).
+///
+/// # Errors
+/// The scorer can score nothing more. Any other failure leaves a [`Gap`] for that candidate.
+pub fn scores(
+    scorer: &dyn Scorer,
+    input: &Content,
+    candidates: &[Content],
+) -> Result<Rewards, RewardError> {
+    let submissions = Vec::from_iter(candidates.iter().map(|one| Submission::new(input, one)));
+    let mut earned = Rewards { rewards: Vec::new(), gaps: Vec::new(), usage: Usage::default() };
+    for (candidate, result) in score_all(scorer, &submissions).into_iter().enumerate() {
+        earned.usage.add(result.as_ref().map_or_else(|error| &error.usage, |marks| &marks.usage));
+        let overall = result.and_then(|marks| marks.overall());
+        earned.rewards.push(overall.as_ref().ok().copied());
+        match overall {
+            Err(error) if error.kind == ErrorKind::Fatal => return Err(RewardError::Fatal(error)),
+            Err(error) => earned.gaps.push(Gap { candidate, error }),
+            Ok(_) => {}
+        }
+    }
+    Ok(earned)
 }

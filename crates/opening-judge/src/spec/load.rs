@@ -6,7 +6,7 @@ use super::JudgeSpec;
 #[cfg(feature = "openai")]
 use crate::hosted::{HostedJudge, HostedModel, HostedScorer};
 use crate::{BothOrders, Cascade, ImagesOnly, Judge, JudgeError, Only, Panel, Prompt};
-use crate::{RandomJudge, Scorer, TextOnly};
+use crate::{RandomJudge, Scorer, ScorerJudge, TextOnly};
 
 /// How to set a judge up.
 #[derive(Clone, Debug, Default)]
@@ -74,7 +74,10 @@ impl JudgeSpec {
 
     /// Whether it is a hosted judge or has one in it.
     pub fn is_hosted(&self) -> bool {
-        self.any(&|spec| matches!(spec, Self::OpenAi(_)))
+        self.any(&|spec| match spec {
+Self::Scores(scorer) => scorer.is_hosted(),
+other => matches!(other, Self::OpenAi(_)),
+})
     }
 
     fn reads_prompt(&self) -> bool {
@@ -110,7 +113,8 @@ impl JudgeSpec {
             }
             #[cfg(not(feature = "openai"))]
             Self::OpenAi(_) => Err(JudgeError::fatal("hosted judges need the `openai` feature")),
-            Self::Random(seed) => Ok(Box::new(RandomJudge::new(*seed))),
+            Self::Scores(scorer) => Ok(Box::new(ScorerJudge::new(scorer.load_scorer(None, options)?))),
+Self::Random(seed) => Ok(Box::new(RandomJudge::new(*seed))),
             #[cfg(feature = "onnx")]
             Self::Builtin | Self::IntJudge | Self::Local(_) => crate::local::load(self, options),
             #[cfg(not(feature = "onnx"))]

@@ -48,6 +48,8 @@ pub enum JudgeSpec {
         /// How sure the cheap one must be.
         threshold: Threshold,
     },
+    /// `scores:SCORER`, where that is `builtin` or `openai[:MODEL]`: the higher score wins.
+    Scores(Box<JudgeSpec>),
 }
 
 impl FromStr for JudgeSpec {
@@ -67,14 +69,15 @@ impl FromStr for JudgeSpec {
             ("local", Some(source)) => Some(Self::Local(source.into())),
             ("random", seed) => seed.unwrap_or("0").parse().ok().map(Self::Random),
             ("openai", model) => Some(Self::OpenAi(model.unwrap_or(DEFAULT_MODEL).into())),
-            ("panel", Some(list)) => {
+            ("scores", Some(scorer)) => Some(Self::Scores(Box::new(scorer.parse()?))),
+("panel", Some(list)) => {
                 Some(Self::Panel(members(list).map(str::parse).collect::<Result<_, _>>()?))
             }
             ("cascade", Some(list)) => Some(cascade(&Vec::from_iter(members(list)))?),
             _ => None,
         };
         let known = "builtin, intjudge, local:HUB_ID_OR_FOLDER, openai[:MODEL], random[:SEED], \
-            panel:A,B,…, cascade:CHEAP,COSTLY[,THRESHOLD]";
+            panel:A,B,…, cascade:CHEAP,COSTLY[,THRESHOLD], scores:SCORER";
         parsed.ok_or_else(|| JudgeError::fatal(format!("{spec:?} is none of the judges: {known}")))
     }
 }

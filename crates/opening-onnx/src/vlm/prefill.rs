@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use lru::LruCache;
+
 use ndarray::{Array2, s};
 
 use super::{EncodedImage, Tokens};
+use crate::bounded::BoundedCache;
 use crate::models::decoder::{Decoder, Past};
 use crate::{Error, Result};
 
@@ -15,18 +16,16 @@ const CACHE_BYTES: usize = 1 << 30;
 /// Enough for an input and a few answers to it; prompts come grouped by input.
 const CACHE_PREFIXES: usize = 16;
 
-type Prefixes = LruCache<blake3::Hash, Arc<Past>>;
-
 pub(super) struct Prefill {
     pub(super) decoder: Decoder,
     /// Attention holds a chunk's scores against all earlier tokens, so memory stays linear.
     chunk: usize,
-    prefixes: Mutex<Prefixes>,
+    prefixes: Mutex<BoundedCache<blake3::Hash, Past>>,
 }
 
 impl Prefill {
     pub(super) fn new(decoder: Decoder, chunk: usize) -> Self {
-        Self { decoder, chunk, prefixes: Mutex::new(LruCache::unbounded()) }
+        Self { decoder, chunk, prefixes: Mutex::new(BoundedCache::new(CACHE_BYTES, CACHE_PREFIXES)) }
     }
 
     pub(super) fn forget(&self) {
@@ -50,28 +49,16 @@ impl Prefill {
         // Held throughout, so that a second caller finds this prompt's prefixes.
         let mut prefixes = self.prefixes.lock().unwrap_or_else(PoisonError::into_inner);
         let keys = prefix_keys(tokens, images);
-        let cached = keys.iter().filter_map(|(_, key)| prefixes.get(key).cloned()).last();
+        let cached = keys.iter().filter_map(|(_, key)| prefixes.get(key)).last();
         let mut past = cached.map_or_else(|| self.decoder.no_past().map(Arc::new), Ok)?;
 
         for (end, key) in keys {
             if end > past.tokens {
                 past = self.read_to(end, past, tokens, images)?.1;
-                self.keep(&mut prefixes, key, &past);
+                prefixes.put(key, Arc::clone(&past), past.tokens * self.decoder.bytes_per_token());
             }
         }
         self.read_to(tokens.ids.len(), past, tokens, images)
-    }
-
-    fn keep(&self, prefixes: &mut Prefixes, key: blake3::Hash, past: &Arc<Past>) {
-        let most_tokens = CACHE_BYTES / self.decoder.bytes_per_token();
-        if past.tokens <= most_tokens {
-            prefixes.put(key, Arc::clone(past));
-        }
-        while prefixes.len() > CACHE_PREFIXES
-            || prefixes.iter().map(|(_, past)| past.tokens).sum::<usize>() > most_tokens
-        {
-            prefixes.pop_lru();
-        }
     }
 
     fn read_to(
