@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use opening_judge::{Identity, JudgeError};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cost, Outcome};
+use crate::{Cost, Outcome, ReadingDoubts};
 
 /// What became of every answer of a run that scores or generates.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,7 +18,10 @@ pub struct AnswerSummary {
     /// What hosted models counted.
     #[serde(default, skip_serializing_if = "Cost::is_empty")]
     pub cost: Cost,
-    /// The answers that failed. The next run tries them again.
+    /// What was not read, or was found by a guess.
+    #[serde(default, skip_serializing_if = "ReadingDoubts::is_empty")]
+    pub reading: ReadingDoubts,
+/// The answers that failed. The next run tries them again.
     pub failures: Vec<AboutAnswer<JudgeError>>,
     /// The answers left out by policy.
     pub skipped: Vec<AboutAnswer<Remark>>,
@@ -123,7 +126,8 @@ impl AnswerSummary {
         ours.failed += theirs.failed;
         ours.not_reached += theirs.not_reached;
         self.cost.add(&other.cost);
-        self.failures.extend(other.failures);
+        self.reading.absorb(other.reading);
+self.failures.extend(other.failures);
         self.skipped.extend(other.skipped);
         self.gaps.extend(other.gaps);
         for (model, count) in other.not_reached {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use opening_data::{Battle, Benchmark, Content, Digest, Instance, Outputs, Resolved, Side};
 use opening_judge::{ErrorKind, JudgeError, Pair};
 
-use crate::{MissingByModel, OnMissing, Policy};
+use crate::{MissingByModel, OnMissing, Policy, ReadingDoubts};
 
 /// A benchmark, the models' answers to it, and what to do where one is missing.
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +38,10 @@ impl<'a> Answers<'a> {
         Loader::new(*self).content_digest(battle)
     }
 
-    /// The named models as the folders spell them, or all that have a folder where none is named.
+    /// The named models as the folders spell them, or all that have answers where none is named.
     pub(crate) fn models(&self, named: &[String]) -> opening_data::Result<Vec<&'a str>> {
         match named {
-            [] => Ok(self.outputs.models().collect()),
+            [] => self.outputs.models_for(self.benchmark),
             _ => named.iter().map(|name| self.outputs.find_model(name)).collect(),
         }
     }
@@ -87,6 +87,7 @@ pub(crate) struct Loader<'a> {
     battles: HashSet<(&'a str, String, String)>,
     pub(crate) missing: BTreeMap<String, MissingByModel>,
     pub(crate) missing_input_images: Vec<String>,
+pub(crate) reading: ReadingDoubts,
 }
 
 impl<'a> Loader<'a> {
@@ -98,6 +99,7 @@ impl<'a> Loader<'a> {
             battles: HashSet::new(),
             missing: BTreeMap::new(),
             missing_input_images: Vec::new(),
+reading: ReadingDoubts::default(),
         }
     }
 
@@ -108,13 +110,13 @@ impl<'a> Loader<'a> {
                 format!("{} has no instance {}", benchmark.path().display(), battle.instance);
             JudgeError::new(ErrorKind::BadInput, cause)
         })?;
-        if battle.is_self_battle() {
+        if battle.is_self_battle() && !self.answers.outputs.has_two_answers_for(battle) {
             return Ok(Prepared::Skip("a model meets itself".into()));
         }
         if !self.battles.insert((&instance.id, battle.a.key(), battle.b.key())) {
             return Ok(Prepared::Skip("the battle is listed twice".into()));
         }
-        let [a, b] = Side::BOTH.map(|side| self.answer(instance, &battle.model(side).name));
+        let [a, b] = Side::BOTH.map(|side| self.answer_on_side(instance, battle, side));
         let (a, b) = (a?, b?);
 
         let mut gaps: Vec<(OnMissing, Option<Side>, String)> = Vec::new();
@@ -148,21 +150,35 @@ impl<'a> Loader<'a> {
 
     pub(crate) fn content_digest(&mut self, battle: &Battle) -> Option<Digest> {
         let instance = self.answers.benchmark.get(&battle.instance)?;
-        let a = self.answer(instance, &battle.a.name).ok()??;
-        let b = self.answer(instance, &battle.b.name).ok()??;
+        let a = self.answer_on_side(instance, battle, Side::A).ok()??;
+        let b = self.answer_on_side(instance, battle, Side::B).ok()??;
         battle.content_digest(&self.input(instance).ok()?.content, [&a.content, &b.content]).ok()
     }
 
     pub(crate) fn input(&mut self, instance: &'a Instance) -> Loaded<Arc<Resolved>> {
         let load = || {
             let input = self.answers.benchmark.input(instance)?;
-            self.missing_input_images.extend(input.missing_images.iter().cloned());
+            self.reading.note(&input);
+self.missing_input_images.extend(input.missing_images.iter().cloned());
             Ok(Arc::new(input))
         };
         self.inputs.entry(&instance.id).or_insert_with(load).clone()
     }
 
-    pub(crate) fn answer(
+    fn answer_on_side(
+        &mut self,
+        instance: &'a Instance,
+        battle: &Battle,
+        side: Side,
+    ) -> Loaded<Option<Arc<Resolved>>> {
+        let Answers { benchmark, outputs, .. } = self.answers;
+        if side == Side::B && outputs.has_two_answers_for(battle) {
+            return Ok(outputs.answer_on_side(benchmark, battle, side)?.map(Arc::new));
+        }
+        self.answer(instance, &battle.model(side).name)
+    }
+
+pub(crate) fn answer(
         &mut self,
         instance: &'a Instance,
         model: &str,
@@ -175,7 +191,8 @@ impl<'a> Loader<'a> {
             match &answer {
                 None => row.missing_answers += 1,
                 Some(answer) => {
-                    row.missing_images += answer.missing_images.len();
+                    self.reading.note(answer);
+row.missing_images += answer.missing_images.len();
                     row.empty_answers += usize::from(answer.content.is_empty());
                 }
             }

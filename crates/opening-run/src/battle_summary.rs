@@ -4,7 +4,7 @@ use opening_data::Battle;
 use opening_judge::{Identity, JudgeError};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cost, Policy};
+use crate::{Cost, Policy, ReadingDoubts};
 
 /// What became of every battle of a run, and how it was judged.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,7 +23,10 @@ pub struct BattleSummary {
     pub models: Vec<MissingByModel>,
     /// Input images that are not on disk, as the benchmark writes them.
     pub missing_input_images: Vec<String>,
-    /// The battles that failed. The next run tries them again.
+    /// What was not read, or was found by a guess.
+    #[serde(default, skip_serializing_if = "ReadingDoubts::is_empty")]
+    pub reading: ReadingDoubts,
+/// The battles that failed. The next run tries them again.
     pub failures: Vec<Failure>,
     /// The battles left out by policy.
     pub skipped: Vec<Skipped>,
@@ -58,7 +61,8 @@ impl BattleSummary {
             ours.missing_images += theirs.missing_images;
         }
         self.missing_input_images.extend(other.missing_input_images);
-        self.failures.extend(other.failures);
+        self.reading.absorb(other.reading);
+self.failures.extend(other.failures);
         self.skipped.extend(other.skipped);
         for (model, count) in other.not_reached {
             *self.not_reached.entry(model).or_default() += count;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use opening_data::internal::read_json;
-use opening_data::{Benchmark, Instance, Outputs, write_json};
+use opening_data::{Benchmark, Instance, Outputs, PairSet, write_json};
 use serde::{Deserialize, Serialize};
 
 use crate::{Answers, Result, RunFolder};
@@ -13,6 +13,8 @@ use crate::{Answers, Result, RunFolder};
 struct Inputs {
     benchmark: PathBuf,
     outputs: PathBuf,
+#[serde(default, skip_serializing_if = "std::ops::Not::not")]
+allow_outside: bool,
 }
 
 impl RunFolder {
@@ -38,7 +40,8 @@ impl RunFolder {
 
     pub(crate) fn record_inputs(&self, answers: &Answers<'_>) -> Result<()> {
         self.record_tasks(answers.benchmark)?;
-        self.record_paths(answers.benchmark.path(), answers.outputs.path())
+        let Answers { benchmark, outputs, .. } = answers;
+self.record_paths(&Inputs { benchmark: benchmark.path().into(), outputs: outputs.path().into(), allow_outside: benchmark.allows_outside() || outputs.allows_outside() })
     }
 
     /// Takes over what a shard remembers.
@@ -48,27 +51,33 @@ impl RunFolder {
         }
         other
             .read_paths()
-            .map_or(Ok(()), |paths| self.record_paths(&paths.benchmark, &paths.outputs))
+            .map_or(Ok(()), |paths| self.record_paths(&paths))
     }
 
     /// The benchmark and the answers as they are now, if they are still where they were.
     pub(crate) fn read_inputs(&self) -> Option<(Benchmark, Outputs)> {
-        let Inputs { benchmark, outputs } = self.read_paths()?;
-        Some((Benchmark::read(benchmark).ok()?, Outputs::open(outputs).ok()?))
-    }
+        let Inputs { benchmark, outputs, allow_outside } = self.read_paths()?;
+let (benchmark, outputs) = if benchmark == outputs {
+    let PairSet { benchmark, outputs, .. } = PairSet::read(benchmark).ok()?;
+    (benchmark, outputs)
+} else {
+    (Benchmark::read(benchmark).ok()?, Outputs::open(outputs).ok()?)
+};
+Some((benchmark.allowing_outside(allow_outside), outputs.allowing_outside(allow_outside)))
+}
 
-    fn record_paths(&self, benchmark: &Path, outputs: &Path) -> Result<()> {
-        let Some((benchmark, outputs)) = self.route_to(benchmark).zip(self.route_to(outputs))
-        else {
+fn record_paths(&self, inputs: &Inputs) -> Result<()> {
+let Some((benchmark, outputs)) = self.route_to(&inputs.benchmark).zip(self.route_to(&inputs.outputs))
+else {
             // Inputs that are on no disk must not pass for those recorded earlier.
             return crate::keeping::remove_if_there(&self.inputs());
         };
-        Ok(write_json(self.inputs(), &Inputs { benchmark, outputs })?)
+        Ok(write_json(self.inputs(), &Inputs { benchmark, outputs, ..*inputs })?)
     }
 
     fn read_paths(&self) -> Option<Inputs> {
-        let Inputs { benchmark, outputs } = read_json(&self.inputs()).ok()?;
-        Some(Inputs { benchmark: self.path().join(benchmark), outputs: self.path().join(outputs) })
+        let Inputs { benchmark, outputs, allow_outside } = read_json(&self.inputs()).ok()?;
+        Some(Inputs { benchmark: self.path().join(benchmark), outputs: self.path().join(outputs), allow_outside })
     }
 
     /// A link in the last part is kept: a benchmark's images lie beside the link, not its target.

@@ -109,6 +109,7 @@ impl Run {
             cost,
             models: loader.missing.into_values().collect(),
             missing_input_images: loader.missing_input_images,
+reading: loader.reading,
             failures: Vec::new(),
             skipped: Vec::new(),
             not_reached: Default::default(),
@@ -139,7 +140,8 @@ impl Run {
         pending: &mut [Pending],
         schedule: &mut Schedule,
     ) -> Result<()> {
-        // Another seed is a request for other sides.
+        let Some(store) = &self.store else { return Ok(()) };
+// Another seed is a request for other sides.
         let plan = read_json::<serde_json::Value>(&self.folder().plan()).unwrap_or_default();
         if plan["seed"].as_u64().is_some_and(|seed| seed != schedule.plan.seed) {
             return Ok(());
@@ -147,9 +149,9 @@ impl Run {
         let worker = work.identity().digest();
         for Pending { place, battle, prepared } in pending {
             let Ok(Prepared::Judge { pair, .. }) = prepared else { continue };
-            if !self.store.has_result(worker, work.key(pair))?
+            if !store.has_result(worker, work.key(pair))?
                 && let Ok(swapped) = pair.swapped()
-                && self.store.has_result(worker, work.key(&swapped))?
+                && store.has_result(worker, work.key(&swapped))?
             {
                 *pair = swapped;
                 std::mem::swap(&mut battle.a, &mut battle.b);

@@ -115,7 +115,7 @@ impl Run {
     pub(crate) fn make_room<R: Record>(&self, records: &[R], extent: &Extent) -> Result<Saved> {
         let run = self.folder();
         let file = R::FILE.of(run);
-        if self.is_rehearsal() || !file.exists() {
+        if !self.writes_files() || !file.exists() {
             return Ok(Saved::InPlace);
         }
         // A file that cannot be read is set aside like any other, for its owner to mend.

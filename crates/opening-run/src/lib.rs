@@ -2,7 +2,8 @@
 //!
 //! A [`Run`] is a folder with a SQLite store. Every judgement is committed as it arrives, keyed by
 //! the judge's identity and the content judged, so running again does only what is new, changed
-//! or failed. Scoring and generating resume in the same way.
+//! or failed. Scoring and generating resume in the same way. Without the `sqlite` feature there is
+//! only [`Run::in_memory`].
 //!
 //! ```
 //! use opening_data::{Benchmark, Outputs};
@@ -39,6 +40,7 @@ mod manifest;
 mod merge;
 mod plan;
 mod policy;
+mod reading;
 pub mod results;
 mod run;
 mod scoring;
@@ -59,6 +61,7 @@ pub use keeping::Saved;
 pub use merge::{Merged, merge};
 pub use plan::{Plan, Schedule};
 pub use policy::{OnMissing, Policy};
+pub use reading::ReadingDoubts;
 pub use run::Run;
 pub use scoring::{Entry, Scored};
 pub use shard::Shard;

@@ -140,7 +140,7 @@ impl Run {
         answers: &Answers<'_>,
         part: Part<'_>,
     ) -> Result<()> {
-        if self.is_rehearsal() {
+        if !self.writes_files() {
             return Ok(());
         }
         let (folder, file) = (saved.folder(self.folder()), R::FILE);

@@ -75,7 +75,8 @@ pub fn merge(shards: &[RunFolder], out: &Path, into: &RunFolder) -> Result<Merge
     // Shards are merged because they are wanted as the run's results.
     let run = Run::open(into)?.with_replacing(true);
     for (folder, _) in &parts {
-        run.store.absorb(&Store::open_existing(folder.store())?)?;
+        let part = Store::open_existing(folder.store())?;
+run.store.as_ref().map(|store| store.absorb(&part)).transpose()?;
     }
     let folders = Vec::from_iter(parts.iter().map(|(folder, _)| folder));
     let saved = match first.file {

@@ -11,7 +11,8 @@ use crate::{Error, Result, RunFolder, Schedule, Shard};
 #[derive(Debug)]
 pub struct Run {
     folder: RunFolder,
-    pub(crate) store: Store,
+    /// `None` in a run that is only in memory.
+    pub(crate) store: Option<Store>,
     pub(crate) shard: Option<Shard>,
     limit: Option<NonZeroUsize>,
     pub(crate) replaces: bool,
@@ -26,10 +27,25 @@ impl Run {
         let lock = Lock::take(folder.path(), "lock")?;
         let lock = lock.ok_or_else(|| Error::InUse(folder.path().into()))?;
         let store = Store::open(folder.store())?;
-        Ok(Self::new(folder, store, Some(lock)))
+        Ok(Self::new(folder, Some(store), Some(lock)))
     }
 
-    fn new(folder: RunFolder, store: Store, lock: Option<Lock>) -> Self {
+    /// A run with no folder and no store, which reads and writes nothing and so cannot resume.
+    /// It needs no SQLite.
+    pub fn in_memory() -> Self {
+        Self::new(RunFolder::new(""), None, None)
+    }
+
+    /// Whether it comes from [`in_memory`](Self::in_memory).
+    pub fn is_in_memory(&self) -> bool {
+        self.store.is_none() && !self.rehearsal
+    }
+
+    pub(crate) fn writes_files(&self) -> bool {
+        !self.rehearsal && self.store.is_some()
+    }
+
+    fn new(folder: RunFolder, store: Option<Store>, lock: Option<Lock>) -> Self {
         Self {
             folder,
             store,
@@ -48,8 +64,8 @@ impl Run {
         if folder.store().exists() {
             return Ok(Self { rehearsal: true, ..Self::open(folder)? });
         }
-        let store = Store::open(":memory:".into())?;
-        Ok(Self { rehearsal: true, ..Self::new(folder, store, None) })
+        
+        Ok(Self { rehearsal: true, ..Self::new(folder, None, None) })
     }
 
     /// Makes the run judge or score only the first so many items of whatever it is given, for a
@@ -99,6 +115,6 @@ impl Run {
     }
 
     pub(crate) fn save(&self, path: &Path, value: &impl Serialize) -> Result<()> {
-        if self.rehearsal { Ok(()) } else { Ok(opening_data::write_json(path, value)?) }
+        if self.writes_files() { opening_data::write_json(path, value)?; } Ok(())
     }
 }

@@ -98,7 +98,7 @@ impl Run {
         }));
         let worker = scorer.identity();
         let mut summary =
-            AnswerSummary { workers: vec![worker.clone()], beyond_limit, ..Default::default() };
+            AnswerSummary { workers: vec![worker.clone()], reading: loader.reading, beyond_limit, ..Default::default() };
         let work = Scoring(scorer);
         let mut outcomes =
             self.perform_at_cost(&work, &items, |marks| &marks.usage, &mut summary.cost, progress)?;

@@ -70,7 +70,10 @@ impl Run {
     /// Makes the run do only this shard of whatever it is given, for [`merge`](crate::merge()) to
     /// join. Every shard needs a folder of its own.
     pub fn for_shard(mut self, shard: Shard) -> Result<Self> {
-        if let Some(other) = Manifest::read(self.folder()).ok().filter(|m| m.shard != shard) {
+        if self.is_in_memory() {
+return Err(Error::Shards("a shard needs a folder, for `merge` to read".into()));
+}
+if let Some(other) = Manifest::read(self.folder()).ok().filter(|m| m.shard != shard) {
             let (folder, other) = (self.folder(), other.shard);
             return Err(Error::Shards(format!("{folder}: belongs to shard {other}; use another")));
         }

@@ -73,11 +73,14 @@ impl Run {
         items: &[&W::Item],
         progress: OnProgress<'_>,
     ) -> Result<Vec<Outcome<W::Output>>> {
-        let worker = self.store.register(&work.identity())?;
+        let (identity, store) = (work.identity(), self.store.as_ref());
+        let worker = identity.digest();
+        store.map(|store| store.register(&identity)).transpose()?;
         let keys: Vec<Digest> = items.iter().map(|item| work.key(item)).collect();
         let (mut outcomes, mut pending, mut seen) = (HashMap::new(), Vec::new(), HashSet::new());
         for (&key, &item) in keys.iter().zip(items).filter(|&(&key, _)| seen.insert(key)) {
-            match self.store.result(worker, key)?.filter(|stored| work.is_intact(stored)) {
+            let stored = store.map_or(Ok(None), |store| store.result(worker, key))?;
+match stored.filter(|stored| work.is_intact(stored)) {
                 Some(output) => _ = outcomes.insert(key, Outcome::Done { output, reused: true }),
                 None => pending.push((key, item)),
             }
@@ -92,7 +95,7 @@ impl Run {
         let results = in_batches(work.capacity(), &pending, perform, |batch, results| {
             let keyed = batch.iter().map(|&(key, _)| key).zip(results.iter().cloned());
             let settled = Vec::from_iter(keyed.filter(|(_, result)| !is_deferred(result)));
-            self.store.commit(worker, &settled)?;
+            store.map(|store| store.commit(worker, &settled)).transpose()?;
             let mut so_far = so_far.lock().unwrap_or_else(PoisonError::into_inner);
             so_far.done += batch.len();
             so_far.failed += settled.iter().filter(|(_, result)| result.is_err()).count();

@@ -10,6 +10,7 @@ mod vlm;
 pub use builtin::BuiltinJudge;
 pub use opening_onnx::{Device, LoadProgress, ModelOptions, PixelBudget, Precision};
 pub use opening_onnx::{Diagnosis, Error as ModelError, Finding, Status};
+pub use opening_onnx::{environment, use_environment};
 pub use signal_scorer::SignalScorer;
 pub use trained::TrainedJudge;
 pub use vlm::VlmJudge;

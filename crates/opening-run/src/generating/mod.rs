@@ -77,7 +77,10 @@ impl Run {
         generation: &Generation<'_>,
         progress: OnProgress<'_>,
     ) -> Result<AnswerSummary> {
-        let redraws = matches!(generation.mode, GenerationMode::Redraw { .. });
+        if self.is_in_memory() {
+return Err(Error::Request("generating needs a run with a folder, for its images".into()));
+}
+let redraws = matches!(generation.mode, GenerationMode::Redraw { .. });
         let writer = generator.identity(Stage::Writing).filter(|_| !redraws);
         let painter = generator.identity(Stage::Drawing);
         if if redraws { painter.is_none() } else { writer.is_none() } {

@@ -34,7 +34,7 @@ impl std::fmt::Display for Unit {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct RunCounts {
-    /// The run's folder.
+    /// The run's folder, which is empty for a run in memory.
     pub run: PathBuf,
     /// What is counted.
     pub unit: Unit,
@@ -131,9 +131,13 @@ impl RunCounts {
         self.failed + self.skipped + self.not_reached
     }
 
-    /// The counts per model, unless every item has a result.
+    fn name(&self) -> String {
+if self.run.as_os_str().is_empty() { "this evaluation".into() } else { self.run.display().to_string() }
+}
+
+/// The counts per model, unless every item has a result.
     pub fn table(&self) -> Option<Table> {
-        let title = format!("The {} of {} that have no result", self.unit, self.run.display());
+        let title = format!("The {} of {} that have no result", self.unit, self.name());
         let mut table = Table::new(title, ["model", "failed", "skipped", "not_reached"]);
         for ModelCounts { name, failed, skipped, not_reached } in &self.models {
             let not_reached = not_reached.map_or(Cell::Empty, Cell::Count);
@@ -145,7 +149,7 @@ impl RunCounts {
     /// What a reader of the run's figures must know, a sentence each.
     pub fn warnings(&self) -> Vec<String> {
         let Self { unit, total, failed, skipped, not_reached, beyond_limit, .. } = self;
-        let (run, lacking) = (self.run.display(), self.without_result());
+        let (run, lacking) = (self.name(), self.without_result());
         let incomplete = (lacking > 0).then(|| {
             format!(
                 "{lacking} of the {total} {unit} of {run} have no result ({failed} failed, {skipped} \

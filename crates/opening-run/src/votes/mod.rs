@@ -23,9 +23,14 @@
 
 mod ballot;
 mod freshness;
+#[cfg(feature = "sqlite")]
 mod poll;
+#[cfg(feature = "sqlite")]
 mod raters;
+#[cfg(feature = "sqlite")]
 mod schema;
+#[cfg(feature = "sqlite")]
+mod stored;
 
 use std::path::Path;
 
@@ -33,8 +38,11 @@ use opening_data::Verdicts;
 
 pub use ballot::{Ballot, ERROR_TAGS, Review};
 pub use freshness::{CheckedBallots, check_ballots};
+#[cfg(feature = "sqlite")]
 pub use poll::{Poll, PollOptions, Turnout};
+#[cfg(feature = "sqlite")]
 pub use raters::Rater;
+#[cfg(feature = "sqlite")]
 pub(crate) use schema::{SCHEMA, migrate_from_version_1};
 
 use crate::store::Store;
@@ -66,8 +74,7 @@ pub fn read_ballots(run_folder: impl AsRef<Path>) -> Result<Vec<Ballot>> {
     if !run.store().exists() && (run.verdicts().exists() || run.scores().exists()) {
         return Ok(Vec::new());
     }
-    let store = Store::open_existing(run.store())?;
-    store.with(|db| ballot::select(db, "reviewed_at IS NOT NULL ORDER BY rater, number", []))
+    Store::open_existing(run.store())?.reviewed_ballots()
 }
 
 /// Each rater's current vote on each battle, with the rater's id as its judge and the models on

@@ -88,7 +88,7 @@ impl Poll {
     /// Fails where the run cannot be written.
     pub fn show_answers(&self, answers: &Answers<'_>) -> Result<usize> {
         self.folder.record_inputs(answers)?;
-        let recorded = self.store.with(|db| ballot::select(db, "seen IS NOT NULL", []))?;
+        let recorded = self.store.with(|db| stored::select(db, "seen IS NOT NULL", []))?;
         let mut loader = Loader::new(*answers);
         let mut stale = 0;
         for ballot in recorded {
@@ -130,7 +130,7 @@ impl Poll {
         Ok(self.store.with(|db| {
             let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let available = self.available(&db, &rater)?;
-            let open = ballot::select(&db, "rater = ?1 AND reviewed_at IS NULL", [&rater])?;
+            let open = stored::select(&db, "rater = ?1 AND reviewed_at IS NULL", [&rater])?;
             let open: HashSet<String> = open.iter().map(|ballot| key_of(&ballot.battle)).collect();
             let resumed = available.iter().find(|(key, _)| open.contains(key));
             let Some((key, battle)) = resumed.or(available.first()) else { return Ok(None) };
@@ -138,7 +138,7 @@ impl Poll {
             let seen = content(battle);
             seen.map(|seen| note_shown(&db, key, seen)).transpose()?;
             let number = hold(&db, &rater, key, &self.as_shown(&rater, key, battle), seen)?;
-            let dealt = ballot::select(&db, "rater = ?1 AND number = ?2", params![rater, number])?;
+            let dealt = stored::select(&db, "rater = ?1 AND number = ?2", params![rater, number])?;
             db.commit()?;
             Ok(dealt.into_iter().next())
         })?)
@@ -147,7 +147,7 @@ impl Poll {
     /// A ballot that the rater was dealt earlier.
     pub fn ballot(&self, rater: &str, number: u32) -> Result<Ballot, PollError> {
         let condition = "rater = ?1 AND number = ?2";
-        let found = self.store.with(|db| ballot::select(db, condition, params![rater, number]))?;
+        let found = self.store.with(|db| stored::select(db, condition, params![rater, number]))?;
         found.into_iter().next().ok_or(PollError::UnknownBallot(number))
     }
 

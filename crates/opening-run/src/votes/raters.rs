@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::ballot::within;
+use super::stored::within;
 use super::{Poll, PollError};
 use crate::Result;
 use crate::store::Fallible;

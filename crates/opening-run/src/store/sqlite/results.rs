@@ -30,13 +30,13 @@ pub(super) const SCHEMA: &str = "
 ";
 
 impl Store {
-    /// Records who is about to work, and returns the key of their results.
-    pub(crate) fn register(&self, identity: &Identity) -> Result<Digest> {
+    /// Records who is about to work.
+    pub(crate) fn register(&self, identity: &Identity) -> Result<()> {
         let digest = identity.digest();
         self.with(|db| {
             let row = params![digest.to_string(), serde_json::to_string(identity)?];
             db.execute("INSERT OR IGNORE INTO workers VALUES (?1, ?2)", row)?;
-            Ok(digest)
+            Ok(())
         })
     }
 
