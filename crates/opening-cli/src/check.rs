@@ -1,21 +1,18 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use opening_data::check::check;
-use opening_data::{Cell, Table};
+use opening_data::check::check_allowing_outside;
+use opening_eval::{Printout, analysis};
 
-use crate::output::Output;
+use crate::inputs::allows_outside;
 use crate::progress::meter;
-
-/// How many of a group's details the notes show without `--all`.
-const EXAMPLES: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The benchmark, as JSON or JSON Lines
+    /// The questions, as CSV, JSON or JSON Lines
     #[arg(long, value_name = "FILE")]
     benchmark: PathBuf,
-    /// The folder that holds one MODEL_output folder per model
+    /// The folder with each model's answers, as a folder or a file
     #[arg(long, value_name = "DIR")]
     outputs: Option<PathBuf>,
     /// List every problem, not a few of each kind (JSON always does)
@@ -27,47 +24,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Output> {
-        let findings = check(&self.benchmark, self.outputs.as_deref(), &meter())?;
-
-        let mut problems = Table::new("Problems", ["severity", "problem", "in", "count"]);
-        let mut notes = vec![format!(
-            "{} instances in {} topics and {} tasks",
-            findings.instances, findings.topics, findings.tasks
-        )];
-        for group in &findings.problems {
-            let severity = if group.kind.is_error() { "error" } else { "warning" };
-            let (what, place) =
-                (group.kind.to_string(), group.model.as_deref().unwrap_or("benchmark"));
-            problems.push([
-                severity.into(),
-                what.as_str().into(),
-                place.into(),
-                group.count.into(),
-            ]);
-            let shown = if self.all { group.count } else { EXAMPLES.min(group.count) };
-            notes.extend(group.details[..shown].iter().map(|at| format!("{what} ({place}): {at}")));
-            if shown < group.count {
-                notes.push(format!("  and {} more; --all lists them", group.count - shown));
-            }
-        }
-        if findings.problems.is_empty() {
-            problems.title = "No problems".into();
-        }
-        let mut answers =
-            Table::new("Answers", ["model", "answers", "no_image", "no_text", "neither"]);
-        for model in &findings.models {
-            let shares = [model.no_image, model.no_text, model.neither].map(Cell::rate);
-            answers
-                .push([model.name.as_str().into(), model.answers.into()].into_iter().chain(shares));
-        }
-
-        let mut output = Output::new(&findings, [problems])?;
-        output.tables.extend(self.outputs.map(|_| answers));
-        output.notes = notes;
-        let all = findings.problems.iter().map(|group| group.count).sum();
-        let fatal = if self.strict { all } else { findings.errors() };
-        output.failure = (fatal > 0).then(|| format!("problems to fix: {fatal}"));
-        Ok(output)
-    }
+    pub fn run(self) -> Result<Printout> {
+let outputs = self.outputs.as_deref();
+let findings = check_allowing_outside(&self.benchmark, outputs, allows_outside(), &meter())?;
+let mut options = analysis::CheckOptions::default();
+options.all = self.all;
+options.strict = self.strict;
+Ok(analysis::check(&findings, options))
+}
 }

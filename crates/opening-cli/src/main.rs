@@ -10,13 +10,14 @@
 #[macro_use]
 mod terminal;
 
-mod cells;
+
 mod check;
+mod inputs;
 mod interrupt;
 mod judging;
 mod local;
 mod output;
-mod overwrite;
+
 mod pages;
 mod pairing;
 mod progress;
@@ -27,8 +28,9 @@ mod training;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use opening_display::{Printout, one_line};
 
-use crate::output::{Format, Output};
+use crate::output::Format;
 
 /// Evaluates models that answer with interleaved text and images.
 #[derive(Parser)]
@@ -39,6 +41,9 @@ struct Cli {
     /// How results are printed
     #[arg(long, global = true, value_enum, default_value_t, ignore_case = true)]
     format: Format,
+/// Follow image paths and links that lead out of their folder
+#[arg(long, global = true)]
+allow_outside: bool,
 }
 
 #[derive(Subcommand)]
@@ -58,7 +63,7 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> anyhow::Result<Output> {
+    fn run(self) -> anyhow::Result<Printout> {
         match self {
             Self::Setup(command) => command.run(),
             Self::Check(args) => args.run(),
@@ -71,12 +76,13 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, format } = Cli::parse();
+    let Cli { command, format, allow_outside } = Cli::parse();
+inputs::ALLOW_OUTSIDE.get_or_init(|| allow_outside);
     interrupt::explain();
-    match command.run().and_then(|output| output.print(format)) {
+    match command.run().and_then(|printout| output::print(printout, format)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            say!("error: {}", terminal::one_line(&format!("{error:#}")));
+            say!("error: {}", one_line(&format!("{error:#}")));
             ExitCode::FAILURE
         }
     }

@@ -33,9 +33,3 @@ impl PairingArgs {
     }
 }
 
-/// Applies `--limit`, and returns how many items it cut.
-pub fn apply_limit<T>(items: &mut Vec<T>, limit: Option<std::num::NonZeroUsize>) -> usize {
-    let before = items.len();
-    items.truncate(limit.map_or(before, usize::from));
-    before - items.len()
-}

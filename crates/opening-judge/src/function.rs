@@ -116,7 +116,8 @@ impl<'f> FnScorer<'f> {
 
     fn checked_marks(&self, submission: Submission<'_>) -> Result<Marks, JudgeError> {
         let marks = (self.grade)(submission)?;
-        if let Some((name, mark)) = marks.criteria.iter().find(|(_, mark)| !mark.value.is_finite()) {
+        if let Some((name, mark)) = marks.criteria.iter().find(|(_, mark)| !mark.value.is_finite())
+        {
             let cause = format!("the score for {name:?} is {}", mark.value);
             return Err(JudgeError::new(ErrorKind::Unparsable, cause));
         }

@@ -91,7 +91,6 @@ impl<S: Scorer> Judge for ScorerJudge<S> {
     }
 
     fn judge(&self, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>> {
-        
         let mut submissions = Vec::new();
         for pair in pairs {
             submissions.extend([pair.a, pair.b].map(|answer| Submission::new(pair.input, answer)));

@@ -48,9 +48,10 @@ pub fn environment(options: &ModelOptions) -> Result<Environment> {
     let builder = ort::init_from(library).map_err(|cause| Error::Runtime(cause.to_string()))?;
     let environment = builder.with_name("opening").with_telemetry(false).build();
     let environment = environment.map_err(|cause| {
-        let remedy = "a program that makes its own `ort` environment passes it to `use_environment`";
+        let remedy =
+            "a program that makes its own `ort` environment passes it to `use_environment`";
         Error::inference(format!("{cause}; {remedy}"))
     })?;
-environment.set_log_level(ort::logging::LogLevel::Fatal);
+    environment.set_log_level(ort::logging::LogLevel::Fatal);
     Ok(slot.insert(environment).clone())
 }

@@ -21,7 +21,7 @@ pub struct AnswerSummary {
     /// What was not read, or was found by a guess.
     #[serde(default, skip_serializing_if = "ReadingDoubts::is_empty")]
     pub reading: ReadingDoubts,
-/// The answers that failed. The next run tries them again.
+    /// The answers that failed. The next run tries them again.
     pub failures: Vec<AboutAnswer<JudgeError>>,
     /// The answers left out by policy.
     pub skipped: Vec<AboutAnswer<Remark>>,
@@ -127,7 +127,7 @@ impl AnswerSummary {
         ours.not_reached += theirs.not_reached;
         self.cost.add(&other.cost);
         self.reading.absorb(other.reading);
-self.failures.extend(other.failures);
+        self.failures.extend(other.failures);
         self.skipped.extend(other.skipped);
         self.gaps.extend(other.gaps);
         for (model, count) in other.not_reached {

@@ -87,7 +87,7 @@ pub(crate) struct Loader<'a> {
     battles: HashSet<(&'a str, String, String)>,
     pub(crate) missing: BTreeMap<String, MissingByModel>,
     pub(crate) missing_input_images: Vec<String>,
-pub(crate) reading: ReadingDoubts,
+    pub(crate) reading: ReadingDoubts,
 }
 
 impl<'a> Loader<'a> {
@@ -99,7 +99,7 @@ impl<'a> Loader<'a> {
             battles: HashSet::new(),
             missing: BTreeMap::new(),
             missing_input_images: Vec::new(),
-reading: ReadingDoubts::default(),
+            reading: ReadingDoubts::default(),
         }
     }
 
@@ -159,7 +159,7 @@ reading: ReadingDoubts::default(),
         let load = || {
             let input = self.answers.benchmark.input(instance)?;
             self.reading.note(&input);
-self.missing_input_images.extend(input.missing_images.iter().cloned());
+            self.missing_input_images.extend(input.missing_images.iter().cloned());
             Ok(Arc::new(input))
         };
         self.inputs.entry(&instance.id).or_insert_with(load).clone()
@@ -178,7 +178,7 @@ self.missing_input_images.extend(input.missing_images.iter().cloned());
         self.answer(instance, &battle.model(side).name)
     }
 
-pub(crate) fn answer(
+    pub(crate) fn answer(
         &mut self,
         instance: &'a Instance,
         model: &str,
@@ -192,7 +192,7 @@ pub(crate) fn answer(
                 None => row.missing_answers += 1,
                 Some(answer) => {
                     self.reading.note(answer);
-row.missing_images += answer.missing_images.len();
+                    row.missing_images += answer.missing_images.len();
                     row.empty_answers += usize::from(answer.content.is_empty());
                 }
             }

@@ -26,7 +26,7 @@ pub struct BattleSummary {
     /// What was not read, or was found by a guess.
     #[serde(default, skip_serializing_if = "ReadingDoubts::is_empty")]
     pub reading: ReadingDoubts,
-/// The battles that failed. The next run tries them again.
+    /// The battles that failed. The next run tries them again.
     pub failures: Vec<Failure>,
     /// The battles left out by policy.
     pub skipped: Vec<Skipped>,
@@ -62,7 +62,7 @@ impl BattleSummary {
         }
         self.missing_input_images.extend(other.missing_input_images);
         self.reading.absorb(other.reading);
-self.failures.extend(other.failures);
+        self.failures.extend(other.failures);
         self.skipped.extend(other.skipped);
         for (model, count) in other.not_reached {
             *self.not_reached.entry(model).or_default() += count;

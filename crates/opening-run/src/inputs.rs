@@ -13,8 +13,8 @@ use crate::{Answers, Result, RunFolder};
 struct Inputs {
     benchmark: PathBuf,
     outputs: PathBuf,
-#[serde(default, skip_serializing_if = "std::ops::Not::not")]
-allow_outside: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    allow_outside: bool,
 }
 
 impl RunFolder {
@@ -41,7 +41,11 @@ impl RunFolder {
     pub(crate) fn record_inputs(&self, answers: &Answers<'_>) -> Result<()> {
         self.record_tasks(answers.benchmark)?;
         let Answers { benchmark, outputs, .. } = answers;
-self.record_paths(&Inputs { benchmark: benchmark.path().into(), outputs: outputs.path().into(), allow_outside: benchmark.allows_outside() || outputs.allows_outside() })
+        self.record_paths(&Inputs {
+            benchmark: benchmark.path().into(),
+            outputs: outputs.path().into(),
+            allow_outside: benchmark.allows_outside() || outputs.allows_outside(),
+        })
     }
 
     /// Takes over what a shard remembers.
@@ -49,26 +53,25 @@ self.record_paths(&Inputs { benchmark: benchmark.path().into(), outputs: outputs
         if let Some(tasks) = other.read_tasks()? {
             self.record_tasks(&tasks)?;
         }
-        other
-            .read_paths()
-            .map_or(Ok(()), |paths| self.record_paths(&paths))
+        other.read_paths().map_or(Ok(()), |paths| self.record_paths(&paths))
     }
 
     /// The benchmark and the answers as they are now, if they are still where they were.
     pub(crate) fn read_inputs(&self) -> Option<(Benchmark, Outputs)> {
         let Inputs { benchmark, outputs, allow_outside } = self.read_paths()?;
-let (benchmark, outputs) = if benchmark == outputs {
-    let PairSet { benchmark, outputs, .. } = PairSet::read(benchmark).ok()?;
-    (benchmark, outputs)
-} else {
-    (Benchmark::read(benchmark).ok()?, Outputs::open(outputs).ok()?)
-};
-Some((benchmark.allowing_outside(allow_outside), outputs.allowing_outside(allow_outside)))
-}
+        let (benchmark, outputs) = if benchmark == outputs {
+            let PairSet { benchmark, outputs, .. } = PairSet::read(benchmark).ok()?;
+            (benchmark, outputs)
+        } else {
+            (Benchmark::read(benchmark).ok()?, Outputs::open(outputs).ok()?)
+        };
+        Some((benchmark.allowing_outside(allow_outside), outputs.allowing_outside(allow_outside)))
+    }
 
-fn record_paths(&self, inputs: &Inputs) -> Result<()> {
-let Some((benchmark, outputs)) = self.route_to(&inputs.benchmark).zip(self.route_to(&inputs.outputs))
-else {
+    fn record_paths(&self, inputs: &Inputs) -> Result<()> {
+        let Some((benchmark, outputs)) =
+            self.route_to(&inputs.benchmark).zip(self.route_to(&inputs.outputs))
+        else {
             // Inputs that are on no disk must not pass for those recorded earlier.
             return crate::keeping::remove_if_there(&self.inputs());
         };
@@ -77,7 +80,11 @@ else {
 
     fn read_paths(&self) -> Option<Inputs> {
         let Inputs { benchmark, outputs, allow_outside } = read_json(&self.inputs()).ok()?;
-        Some(Inputs { benchmark: self.path().join(benchmark), outputs: self.path().join(outputs), allow_outside })
+        Some(Inputs {
+            benchmark: self.path().join(benchmark),
+            outputs: self.path().join(outputs),
+            allow_outside,
+        })
     }
 
     /// A link in the last part is kept: a benchmark's images lie beside the link, not its target.

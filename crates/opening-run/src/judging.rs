@@ -109,7 +109,7 @@ impl Run {
             cost,
             models: loader.missing.into_values().collect(),
             missing_input_images: loader.missing_input_images,
-reading: loader.reading,
+            reading: loader.reading,
             failures: Vec::new(),
             skipped: Vec::new(),
             not_reached: Default::default(),
@@ -141,7 +141,7 @@ reading: loader.reading,
         schedule: &mut Schedule,
     ) -> Result<()> {
         let Some(store) = &self.store else { return Ok(()) };
-// Another seed is a request for other sides.
+        // Another seed is a request for other sides.
         let plan = read_json::<serde_json::Value>(&self.folder().plan()).unwrap_or_default();
         if plan["seed"].as_u64().is_some_and(|seed| seed != schedule.plan.seed) {
             return Ok(());

@@ -76,7 +76,7 @@ pub fn merge(shards: &[RunFolder], out: &Path, into: &RunFolder) -> Result<Merge
     let run = Run::open(into)?.with_replacing(true);
     for (folder, _) in &parts {
         let part = Store::open_existing(folder.store())?;
-run.store.as_ref().map(|store| store.absorb(&part)).transpose()?;
+        run.store.as_ref().map(|store| store.absorb(&part)).transpose()?;
     }
     let folders = Vec::from_iter(parts.iter().map(|(folder, _)| folder));
     let saved = match first.file {

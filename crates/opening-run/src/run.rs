@@ -64,7 +64,7 @@ impl Run {
         if folder.store().exists() {
             return Ok(Self { rehearsal: true, ..Self::open(folder)? });
         }
-        
+
         Ok(Self { rehearsal: true, ..Self::new(folder, None, None) })
     }
 
@@ -115,6 +115,9 @@ impl Run {
     }
 
     pub(crate) fn save(&self, path: &Path, value: &impl Serialize) -> Result<()> {
-        if self.writes_files() { opening_data::write_json(path, value)?; } Ok(())
+        if self.writes_files() {
+            opening_data::write_json(path, value)?;
+        }
+        Ok(())
     }
 }

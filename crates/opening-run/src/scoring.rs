@@ -97,8 +97,12 @@ impl Run {
             _ => None,
         }));
         let worker = scorer.identity();
-        let mut summary =
-            AnswerSummary { workers: vec![worker.clone()], reading: loader.reading, beyond_limit, ..Default::default() };
+        let mut summary = AnswerSummary {
+            workers: vec![worker.clone()],
+            reading: loader.reading,
+            beyond_limit,
+            ..Default::default()
+        };
         let work = Scoring(scorer);
         let mut outcomes =
             self.perform_at_cost(&work, &items, |marks| &marks.usage, &mut summary.cost, progress)?;

@@ -71,9 +71,9 @@ impl Run {
     /// join. Every shard needs a folder of its own.
     pub fn for_shard(mut self, shard: Shard) -> Result<Self> {
         if self.is_in_memory() {
-return Err(Error::Shards("a shard needs a folder, for `merge` to read".into()));
-}
-if let Some(other) = Manifest::read(self.folder()).ok().filter(|m| m.shard != shard) {
+            return Err(Error::Shards("a shard needs a folder, for `merge` to read".into()));
+        }
+        if let Some(other) = Manifest::read(self.folder()).ok().filter(|m| m.shard != shard) {
             let (folder, other) = (self.folder(), other.shard);
             return Err(Error::Shards(format!("{folder}: belongs to shard {other}; use another")));
         }

@@ -80,7 +80,7 @@ impl Run {
         let (mut outcomes, mut pending, mut seen) = (HashMap::new(), Vec::new(), HashSet::new());
         for (&key, &item) in keys.iter().zip(items).filter(|&(&key, _)| seen.insert(key)) {
             let stored = store.map_or(Ok(None), |store| store.result(worker, key))?;
-match stored.filter(|stored| work.is_intact(stored)) {
+            match stored.filter(|stored| work.is_intact(stored)) {
                 Some(output) => _ = outcomes.insert(key, Outcome::Done { output, reused: true }),
                 None => pending.push((key, item)),
             }

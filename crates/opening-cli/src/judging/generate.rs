@@ -2,20 +2,20 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use opening_eval::Printout;
 use opening_data::{Benchmark, Outputs};
 use opening_judge::hosted::{HostedGenerator, HostedModel};
-use opening_run::{Generation, GenerationMode};
+use opening_run::{Generation, GenerationMode, Run};
 use serde_json::{Map, Value};
 
 use super::hosted::{HostedArgs, json_object};
-use super::shard::ShardArgs;
-use super::summary;
-use crate::output::Output;
+use super::run::ShardArgs;
 use crate::progress::meter;
+use crate::inputs::{open_outputs, read_benchmark};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The benchmark, as JSON or JSON Lines
+    /// The questions, as CSV, JSON or JSON Lines
     #[arg(long, value_name = "FILE")]
     benchmark: PathBuf,
     /// The folder that gets NAME_output
@@ -55,11 +55,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Output> {
-        let benchmark = Benchmark::read(&self.benchmark)?;
+    pub fn run(self) -> Result<Printout> {
+        let benchmark = read_benchmark(&self.benchmark)?;
         let all = benchmark.instances();
         let instances = &all[..self.limit.map_or(all.len(), |limit| limit.get().min(all.len()))];
-        let existing = self.redraw.as_ref().map(|_| Outputs::open(&self.outputs)).transpose()?;
+        let existing = self.redraw.as_ref().map(|_| open_outputs(&self.outputs)).transpose()?;
         let mode = match existing.as_ref().zip(self.redraw.as_deref()) {
             Some((outputs, model)) => GenerationMode::Redraw { outputs, model },
             None if self.reference => GenerationMode::Reference,
@@ -78,29 +78,22 @@ impl Args {
             .with_image_body(self.image_body.unwrap_or_default());
         let default_run =
             || self.outputs.join(format!(".{}{}.run", self.name, self.shard.suffix()));
-        let run = self.hosted.open_run(self.run.unwrap_or_else(default_run), &self.shard)?;
-
-        let made = run.generate(&generator, &generation, &meter())?;
-        if run.is_rehearsal() {
-            let mut output = summary::rehearsed_answers(&made, &options.ledger)?;
-            if !self.text_only && options.ledger.totals().deferred_chats > 0 {
-                output.notes.push(
+        let run = self.run.unwrap_or_else(default_run);
+let run = if self.hosted.is_dry_run() { Run::rehearse(run)? } else { Run::open(run)? };
+let run = self.shard.shard.into_iter().try_fold(run, Run::for_shard)?;
+let made = run.generate(&generator, &generation, &meter())?;
+        let mut printout = opening_eval::work::generated(&made, &run, &options.ledger)?;
+if run.is_rehearsal() {
+if !self.text_only && options.ledger.totals().deferred_chats > 0 {
+                printout.notes.push(
                     "Images come on top: one request for each, once the steps are written".into(),
                 );
             }
-            return Ok(output);
+            return Ok(printout);
         }
 
-        let mut output = Output::new(&made, [])?;
-        summary::describe_answers(
-            &made,
-            &run,
-            &run.folder().generation_summary(),
-            &options.ledger,
-            &mut output,
-        );
-        output.note_count(all.len() - instances.len(), "Instances left out by --limit");
-        output.notes.push(format!("Answers: {}", folder.display()));
-        Ok(output)
+        printout.note_count(all.len() - instances.len(), "Instances left out by --limit");
+        printout.notes.push(format!("Answers: {}", folder.display()));
+        Ok(printout)
     }
 }

@@ -1,16 +1,16 @@
 //! The flags of hosted models.
 
 use std::num::{NonZeroU16, NonZeroU32};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use opening_judge::JudgeSpec;
 use opening_judge::hosted::{HostedOptions, Ledger, Limits, Sampling, read_batch_results};
-use opening_run::Run;
+
 use serde_json::{Map, Value};
 
-use super::shard::ShardArgs;
+
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Hosted models")]
@@ -128,13 +128,11 @@ impl HostedArgs {
     }
 
     fn is_offline(&self) -> bool {
-        self.dry_run || self.export_batch.is_some() || !self.import_batch.is_empty()
+        self.is_dry_run() || !self.import_batch.is_empty()
     }
 
-    /// The run, which is only rehearsed where requests are to be counted or exported.
-    pub fn open_run(&self, folder: impl AsRef<Path>, shard: &ShardArgs) -> Result<Run> {
-        let rehearses = self.dry_run || self.export_batch.is_some();
-        let run = if rehearses { Run::rehearse(folder)? } else { Run::open(folder)? };
-        Ok(shard.shard.into_iter().try_fold(run, Run::for_shard)?)
-    }
+    /// Whether requests are only counted or exported.
+pub fn is_dry_run(&self) -> bool {
+self.dry_run || self.export_batch.is_some()
+}
 }

@@ -1,28 +1,38 @@
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use opening_data::read_battles;
-use opening_metrics::Dissent;
-use opening_run::{Answers, BattleSummary};
-use serde::Serialize;
+use anyhow::{Result, bail, ensure};
+use opening_data::{PairSet, read_battles, write_json};
+use opening_eval::files::refuse_overwrite;
+use opening_eval::{Evaluation, Printout};
 
-use super::keeping::KeepingArgs;
-use super::options::{AnswerArgs, JudgeArgs};
+use super::options::{JudgeArgs, PolicyArgs};
+use super::run::{KeepingArgs, ShardArgs};
 use super::results::ResultArgs;
-use super::shard::ShardArgs;
-use super::summary;
-use crate::output::Output;
+
 use crate::progress::meter;
+use crate::inputs::{allows_outside, open_outputs, read_benchmark};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    answers: AnswerArgs,
+    /// The questions, as CSV, JSON or JSON Lines
+    #[arg(long, value_name = "FILE", required_unless_present = "pairs")]
+    benchmark: Option<PathBuf>,
+    /// The folder with each model's answers, as a folder or a file
+    #[arg(long, value_name = "DIR", required_unless_present = "pairs")]
+    outputs: Option<PathBuf>,
     /// The battles; a file of verdicts serves too
-    #[arg(long, value_name = "FILE")]
-    battles: PathBuf,
-    #[command(flatten)]
+    #[arg(long, value_name = "FILE", required_unless_present = "pairs")]
+    battles: Option<PathBuf>,
+    /// Records that each hold an input and two answers, in place of the three flags above
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["benchmark", "outputs", "battles"])]
+    pairs: Option<PathBuf>,
+    /// Write the people's votes that --pairs holds to this file
+    #[arg(long, value_name = "FILE", requires = "pairs", conflicts_with = "battles")]
+    votes: Option<PathBuf>,
+#[command(flatten)]
+policy: PolicyArgs,
+#[command(flatten)]
     results: ResultArgs,
     /// Judge only the first N battles, for a trial
     #[arg(long, value_name = "N")]
@@ -35,36 +45,49 @@ pub struct Args {
     judge: JudgeArgs,
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    #[serde(flatten)]
-    summary: &'a BattleSummary,
-    #[serde(skip_serializing_if = "Dissent::is_empty")]
-    dissent: Dissent,
-}
-
 impl Args {
-    pub fn run(self) -> Result<Output> {
-        let (benchmark, outputs, policy) = self.answers.read()?;
-        let answers = Answers::new(&benchmark, &outputs).with_policy(policy);
-        let battles = read_battles(&self.battles)?;
-        ensure!(!battles.is_empty(), "{}: holds no battles", self.battles.display());
-        let folder = self.results.run_folder([benchmark.path(), &self.battles])?;
-        let run = self.judge.hosted.open_run(&folder, &self.shard)?;
-        let run = run.with_limit(self.limit).with_replacing(self.keeping.replace);
-        let (judge, ledger) = self.judge.load()?;
-        let judged = run.judge(&judge, &answers, &battles, &meter())?;
-        if run.is_rehearsal() {
-            return summary::rehearsed_battles(&judged.summary, &ledger);
+    pub fn run(self) -> Result<Printout> {
+        match (&self.pairs, &self.benchmark, &self.outputs, &self.battles) {
+            (Some(pairs), ..) => self.judge_pairs(pairs),
+            (None, Some(benchmark), Some(outputs), Some(file)) => {
+                let (benchmark, outputs) = (read_benchmark(benchmark)?, open_outputs(outputs)?);
+                let battles = read_battles(file)?;
+                ensure!(!battles.is_empty(), "{}: holds no battles", file.display());
+                let evaluation = Evaluation::new(&benchmark).outputs(outputs).battles(battles);
+                self.judge(evaluation, &[benchmark.path(), file])
+            }
+            _ => bail!("give --pairs, or --benchmark with --outputs and --battles"),
         }
+    }
 
-        let dissent = Dissent::of(&judged.verdicts);
-        let mut output = Output::new(&Json { summary: &judged.summary, dissent }, [])?;
-        output.notes.extend(dissent.notes());
-        summary::describe(&judged, &run, &ledger, &mut output);
-        if judged.decided_any() || !self.results.out.exists() {
-            self.results.write("Verdicts", &judged.verdicts, &mut output)?;
+    fn judge_pairs(&self, file: &Path) -> Result<Printout> {
+        let pairs = PairSet::read(file)?.allowing_outside(allows_outside());
+        let mut kept = vec![file];
+        if let Some(votes) = &self.votes {
+            ensure!(!pairs.votes.is_empty(), "{}: holds no votes", file.display());
+            ensure!(*votes != self.results.out, "--out and --votes are one file");
+            refuse_overwrite(votes, [file, &self.results.out])?;
+            write_json(votes, &pairs.votes)?;
+            kept.push(votes);
         }
-        Ok(output)
+        let mut printout = self.judge(Evaluation::of_pairs(&pairs), &kept)?;
+        printout.notes.extend(self.votes.iter().map(|file| format!("Votes: {}", file.display())));
+        Ok(printout)
+    }
+
+    fn judge(&self, evaluation: Evaluation<'_>, inputs: &[&Path]) -> Result<Printout> {
+        let evaluation = evaluation
+            .policy(self.policy.policy())
+            .limit(self.limit)
+            .resume_in(self.results.run_folder(inputs.iter().copied())?)
+            .shard(self.shard.shard)
+            .replace(self.keeping.replace)
+            .on_progress(meter());
+        let done = self.judge.set_on(evaluation)?.run()?;
+        let mut printout = done.work();
+        if done.write_verdicts(&self.results.out)? {
+            printout.notes.push(format!("Verdicts: {}", self.results.out.display()));
+        }
+        Ok(printout)
     }
 }

@@ -4,20 +4,21 @@ mod eval;
 mod generate;
 mod hosted;
 mod judge;
-mod keeping;
-mod ledger;
+
+
 mod merge;
 mod options;
 mod results;
+mod run;
 mod score;
 mod scores;
-mod shard;
-mod summary;
+
+
 
 use anyhow::Result;
+use opening_eval::Printout;
 
 pub use self::options::JudgeArgs;
-use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -36,7 +37,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         match self {
             Self::Eval(args) => args.run(),
             Self::Judge(args) => args.run(),

@@ -4,22 +4,33 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use opening_data::{Benchmark, Outputs};
-use opening_judge::hosted::Ledger;
+use opening_eval::Evaluation;
 use opening_judge::{Judge, JudgeOptions, JudgeSpec, Only, Prompt};
 use opening_run::{OnMissing, Policy};
 
 use super::hosted::HostedArgs;
 use crate::local::LocalArgs;
+use crate::inputs::{open_outputs, read_benchmark};
 
 #[derive(clap::Args)]
 pub struct AnswerArgs {
-    /// The benchmark, as JSON or JSON Lines
+    /// The questions, as CSV, JSON or JSON Lines
     #[arg(long, value_name = "FILE")]
     benchmark: PathBuf,
-    /// The folder that holds one MODEL_output folder per model
+    /// The folder with each model's answers, as a folder or a file
     #[arg(long, value_name = "DIR")]
     outputs: PathBuf,
-    /// Where a model has no answer: skip, forfeit or judge (as an empty answer)
+    }
+
+impl AnswerArgs {
+    pub fn read(&self) -> Result<(Benchmark, Outputs)> {
+        Ok((read_benchmark(&self.benchmark)?, open_outputs(&self.outputs)?))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct PolicyArgs {
+/// Where a model has no answer: skip, forfeit or judge (as an empty answer)
     #[arg(long, value_name = "POLICY", default_value_t = Policy::default().missing_answer)]
     missing_answer: OnMissing,
     /// Where an image is not on disk: skip, forfeit or judge (what is there)
@@ -27,10 +38,9 @@ pub struct AnswerArgs {
     missing_image: OnMissing,
 }
 
-impl AnswerArgs {
-    pub fn read(&self) -> Result<(Benchmark, Outputs, Policy)> {
-        let policy = Policy::new(self.missing_answer, self.missing_image);
-        Ok((Benchmark::read(&self.benchmark)?, Outputs::open(&self.outputs)?, policy))
+impl PolicyArgs {
+    pub fn policy(&self) -> Policy {
+        Policy::new(self.missing_answer, self.missing_image)
     }
 }
 
@@ -44,7 +54,7 @@ enum Orders {
 #[command(next_help_heading = "Judge")]
 pub struct JudgeArgs {
     /// builtin, intjudge, local:HUB_ID_OR_FOLDER, local:FILE.safetensors, openai, openai:MODEL,
-    /// random:SEED, panel:A,B,C or cascade:CHEAP,COSTLY
+    /// random:SEED, panel:A,B,C, cascade:CHEAP,COSTLY or scores:SCORER
     #[arg(long, value_name = "SPEC", default_value = "builtin")]
     judge: JudgeSpec,
     /// Judge each battle as given, or in both orders and average
@@ -63,15 +73,24 @@ pub struct JudgeArgs {
     #[arg(long)]
     no_logprobs: bool,
     #[command(flatten)]
-    pub hosted: HostedArgs,
+    hosted: HostedArgs,
     #[command(flatten)]
     local: LocalArgs,
 }
 
 impl JudgeArgs {
-    /// The judge, and the ledger of its requests.
-    pub fn load(&self) -> Result<(Box<dyn Judge>, Ledger)> {
-        let mut options = JudgeOptions::default();
+    pub fn load(&self) -> Result<Box<dyn Judge>> {
+Ok(self.judge.load(&self.options()?)?)
+}
+
+/// The evaluation with this judge.
+pub fn set_on<'a>(&self, evaluation: Evaluation<'a>) -> Result<Evaluation<'a>> {
+let evaluation = evaluation.judge_named(self.judge.clone()).judge_options(self.options()?);
+Ok(evaluation.dry_run(self.hosted.is_dry_run()))
+}
+
+fn options(&self) -> Result<JudgeOptions> {
+let mut options = JudgeOptions::default();
         options.both_orders = self.orders == Orders::Both;
         options.only = self.only;
         options.prompt = self.prompt.as_ref().map(Prompt::read).transpose()?;
@@ -79,6 +98,6 @@ impl JudgeArgs {
         options.hosted = self.hosted.options_for(&self.judge)?;
         options.hosted.local_prompt = self.local_prompt;
         options.hosted.no_logprobs = self.no_logprobs;
-        Ok((self.judge.load(&options)?, options.hosted.ledger))
+        Ok(options)
     }
 }

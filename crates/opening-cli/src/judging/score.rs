@@ -2,27 +2,23 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use opening_eval::{Evaluation, Printout};
 use opening_data::Rubric;
 use opening_judge::{JudgeOptions, JudgeSpec};
-use opening_metrics::Bootstrap;
-use opening_metrics::scores::{ScoreOptions, ScoreSummary, summarise};
-use opening_run::{AnswerSummary, Answers};
-use serde::Serialize;
 
+use super::options::{AnswerArgs, PolicyArgs};
+use super::run::{KeepingArgs, ShardArgs};
 use super::hosted::HostedArgs;
-use super::keeping::{KeepingArgs, note_saved};
-use super::options::AnswerArgs;
 use super::results::ResultArgs;
-use super::shard::ShardArgs;
-use super::{scores, summary};
 use crate::local::LocalArgs;
-use crate::output::Output;
 use crate::progress::meter;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     answers: AnswerArgs,
+#[command(flatten)]
+policy: PolicyArgs,
     #[command(flatten)]
     results: ResultArgs,
     /// openai, openai:MODEL, or builtin for the built-in judge's signals
@@ -31,7 +27,7 @@ pub struct Args {
     /// opening, interleavedeval or a JSON file [default: the benchmark's own]
     #[arg(long, value_name = "NAME_OR_FILE")]
     rubric: Option<PathBuf>,
-    /// The models, where Human is the gold answer [default: all that have a folder]
+    /// The models, where Human is the gold answer [default: all in --outputs]
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     models: Vec<String>,
     /// Score only the first N answers, for a trial
@@ -47,59 +43,32 @@ pub struct Args {
     local: LocalArgs,
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    #[serde(flatten)]
-    scores: &'a ScoreSummary,
-    run: &'a AnswerSummary,
-}
-
 impl Args {
-    pub fn run(self) -> Result<Output> {
-        let (benchmark, outputs, policy) = self.answers.read()?;
-        let answers = Answers::new(&benchmark, &outputs).with_policy(policy);
-        let mut entries = answers.entries(&self.models)?;
-        if self.limit.is_some() {
-            // A trial on a few answers should not be spent on absent ones.
-            entries.sort_by_key(|entry| !outputs.has_answer(entry.model, entry.instance));
-        }
-        let folder = self
-            .results
-            .run_folder([benchmark.path()].into_iter().chain(self.rubric.as_deref()))?;
-        let own = (benchmark.is_split_by_context() && self.judge.is_hosted())
-            .then(Rubric::interleaved_eval);
-        let rubric = self.rubric.map(Rubric::load).transpose()?.or(own);
-
+    pub fn run(self) -> Result<Printout> {
+        let (benchmark, outputs) = self.answers.read()?;
+        let inputs = [benchmark.path()].into_iter().chain(self.rubric.as_deref());
         let mut options = JudgeOptions::default();
-        (options.hosted, options.local) =
-            (self.hosted.options_for(&self.judge)?, self.local.options());
-        let scorer = self.judge.load_scorer(rubric.clone(), &options)?;
+        options.hosted = self.hosted.options_for(&self.judge)?;
+        options.local = self.local.options();
+        let done = Evaluation::new(&benchmark)
+            .outputs(outputs)
+            .models(self.models)
+            .policy(self.policy.policy())
+            .judge_named(self.judge)
+            .judge_options(options)
+            .resume_in(self.results.run_folder(inputs)?)
+            .rubric(self.rubric.map(Rubric::load).transpose()?)
+            .limit(self.limit)
+            .shard(self.shard.shard)
+            .replace(self.keeping.replace)
+            .dry_run(self.hosted.is_dry_run())
+            .on_progress(meter())
+            .score()?;
 
-        let run = self.hosted.open_run(&folder, &self.shard)?;
-        let run = run.with_limit(self.limit).with_replacing(self.keeping.replace);
-        let scored = run.score(&*scorer, &answers, &entries, &meter())?;
-        let ledger = &options.hosted.ledger;
-        if run.is_rehearsal() {
-            return summary::rehearsed_answers(&scored.summary, ledger);
+        let mut printout = done.leaderboard();
+        if done.write_scores(&self.results.out)? {
+            printout.notes.push(format!("Scores: {}", self.results.out.display()));
         }
-
-        let mut settings = ScoreOptions::default();
-        (settings.benchmark, settings.rubric) = (Some(&benchmark), rubric.as_ref());
-        let means = summarise(&scored.scores, &settings, &Bootstrap::default())?;
-        let mut output = Output::new(&Json { scores: &means, run: &scored.summary }, [])?;
-        if !scored.scores.is_empty() {
-            scores::describe(&means, None, Some(&benchmark), &mut output);
-        }
-        self.results.write("Scores", &scored.scores, &mut output)?;
-        summary::describe_answers(
-            &scored.summary,
-            &run,
-            &scored.saved.folder(run.folder()).score_summary(),
-            ledger,
-            &mut output,
-        );
-        output.note_count(scored.summary.beyond_limit, "Answers left out by --limit");
-        note_saved(&scored.saved, run.folder(), "scores", &mut output);
-        Ok(output)
+        Ok(printout)
     }
 }

@@ -1,16 +1,18 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use opening_eval::Printout;
 use opening_data::{Benchmark, Table};
 use opening_web::labels::{ExportOptions, export, import};
 
-use crate::output::Output;
+use crate::inputs::{read_benchmark};
+
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Start a folder of labels from a copy of a benchmark
     Import {
-        /// The benchmark, as JSON or JSON Lines
+        /// The questions, as CSV, JSON or JSON Lines
         benchmark: PathBuf,
         /// The new folder of labels
         #[arg(long, value_name = "DIR")]
@@ -33,16 +35,16 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         match self {
             Self::Import { benchmark, out } => {
-                let benchmark = Benchmark::read(benchmark)?;
+                let benchmark = read_benchmark(benchmark)?;
                 let (count, missing) = (benchmark.instances().len(), import(&benchmark, &out)?);
                 let json = serde_json::json!({ "instances": count, "missing_images": missing });
-                let mut output = Output::new(&json, [])?;
-                output.note_count(count, &format!("Instances copied to {}", out.display()));
-                output.note_count(missing, "Images not on disk, to be mended before an export");
-                Ok(output)
+                let mut printout = Printout::new(&json, []);
+                printout.note_count(count, &format!("Instances copied to {}", out.display()));
+                printout.note_count(missing, "Images not on disk, to be mended before an export");
+                Ok(printout)
             }
             Self::Export { labels, out, test_share, seed } => {
                 let mut split = ExportOptions::default();
@@ -51,12 +53,12 @@ impl Command {
                 let mut table = Table::new(out.display().to_string(), ["split", "instances"]);
                 table.push(["dev".into(), exported.dev.into()]);
                 table.push(["test".into(), exported.test.into()]);
-                let mut output = Output::new(&exported, [table])?;
+                let mut printout = Printout::new(&exported, [table]);
                 if !exported.duplicates.is_empty() {
                     let ids = exported.duplicates.join(", ");
-                    output.notes.push(format!("Test instances whose input is also in dev: {ids}"));
+                    printout.notes.push(format!("Test instances whose input is also in dev: {ids}"));
                 }
-                Ok(output)
+                Ok(printout)
             }
         }
     }

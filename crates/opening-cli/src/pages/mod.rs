@@ -7,8 +7,8 @@ mod serve;
 mod votes;
 
 use anyhow::Result;
+use opening_eval::Printout;
 
-use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -24,7 +24,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         match self {
             Self::Report(args) => args.run(),
             Self::Serve(args) => args.run(),

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use opening_eval::Printout;
 use opening_data::{Benchmark, Outputs, Roster};
 use opening_metrics::Bootstrap;
 use opening_web::Report;
 
-use crate::output::Output;
 use crate::progress::meter;
+use crate::inputs::{open_outputs, read_benchmark};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,7 +20,7 @@ pub struct Args {
     /// The benchmark, for the names of topics and the inputs of battles
     #[arg(long, value_name = "FILE")]
     benchmark: Option<PathBuf>,
-    /// The folder that holds one MODEL_output folder per model, for the answers of battles
+    /// The folder with each model's answers, as a folder or a file, for the answers of battles
     #[arg(long, value_name = "DIR", requires = "benchmark")]
     outputs: Option<PathBuf>,
     /// A file of rubric scores; may be given more than once
@@ -37,9 +38,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Output> {
-        let benchmark = self.benchmark.map(Benchmark::read).transpose()?;
-        let outputs = self.outputs.map(Outputs::open).transpose()?;
+    pub fn run(self) -> Result<Printout> {
+        let benchmark = self.benchmark.map(read_benchmark).transpose()?;
+        let outputs = self.outputs.map(open_outputs).transpose()?;
         let roster = self.roster.map(Roster::read).transpose()?;
         let mut report = Report::default();
         (report.benchmark, report.outputs) = (benchmark.as_ref(), outputs.as_ref());
@@ -55,8 +56,8 @@ impl Args {
         self.scores.iter().try_for_each(|file| report.add_scores(file))?;
 
         let page = report.write(&self.out, &meter())?;
-        let mut output = Output::new(&serde_json::json!({ "report": page }), [])?;
-        output.notes.push(format!("Report: {}", page.display()));
-        Ok(output)
+        let mut printout = Printout::new(&serde_json::json!({ "report": page }), []);
+        printout.notes.push(format!("Report: {}", page.display()));
+        Ok(printout)
     }
 }

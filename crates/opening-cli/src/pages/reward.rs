@@ -6,7 +6,7 @@ use anyhow::Result;
 use opening_web::serve::Rewarding;
 
 use crate::judging::JudgeArgs;
-use crate::terminal::one_line;
+use opening_display::one_line;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rewards")]

@@ -3,13 +3,15 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use opening_eval::Printout;
 use opening_data::{Benchmark, Outputs, read_battles};
 use opening_run::RunFolder;
 use opening_run::votes::PollOptions;
 use opening_web::serve::{ServeOptions, Server, Voting};
 
-use crate::output::Output;
-use crate::terminal::one_line;
+use opening_display::one_line;
+
+use crate::inputs::{open_outputs, read_benchmark};
 
 /// Not a flag, which every user of the machine could read.
 const TOKEN_VARIABLE: &str = "OPENING_TOKEN";
@@ -41,10 +43,10 @@ struct VotingArgs {
     /// Serve the voting page, and keep the votes in this run's folder
     #[arg(long, value_name = "DIR", requires_all = ["benchmark", "outputs"])]
     run: Option<PathBuf>,
-    /// The benchmark, as JSON or JSON Lines
+    /// The questions, as CSV, JSON or JSON Lines
     #[arg(long, value_name = "FILE", requires = "run")]
     benchmark: Option<PathBuf>,
-    /// The folder that holds one MODEL_output folder per model
+    /// The folder with each model's answers, as a folder or a file
     #[arg(long, value_name = "DIR", requires = "run")]
     outputs: Option<PathBuf>,
     /// The battles to vote on [default: the run's battles.json]
@@ -62,7 +64,7 @@ struct VotingArgs {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         let mut options = ServeOptions::default();
         options.address = (self.host, self.port).into();
         options.public_url = self.public_url;
@@ -81,7 +83,7 @@ impl Args {
         }
         say!("Serving. Each link is a secret. Stop with Ctrl-C at any time.");
         server.run()?;
-        Output::new(&(), [])
+        Printout::new(&(), [])
     }
 }
 
@@ -98,7 +100,7 @@ impl VotingArgs {
         };
         let mut options = PollOptions::default();
         (options.votes_per_battle, options.seed) = (self.votes_per_battle, self.seed);
-        let (benchmark, outputs) = (Benchmark::read(benchmark)?, Outputs::open(outputs)?);
+        let (benchmark, outputs) = (read_benchmark(benchmark)?, open_outputs(outputs)?);
         let voting = Voting::open(run, benchmark, outputs, battles, options)?;
         self.raters.iter().try_for_each(|rater| voting.invite(rater))?;
         if let skipped @ [first, ..] = voting.skipped() {

@@ -2,11 +2,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use opening_eval::Printout;
 use clap::Parser;
 use opening_data::internal::write_bytes;
 
-use crate::output::Output;
-use crate::terminal::one_line;
+use opening_display::one_line;
 
 /// Each file's path and bytes, as `build.rs` lists them.
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/demo.rs"));
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         for (name, bytes) in FILES.iter().filter(|(name, _)| !self.folder.join(name).exists()) {
             write_bytes(self.folder.join(name), bytes)?;
         }

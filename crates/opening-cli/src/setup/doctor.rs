@@ -1,11 +1,11 @@
 use anyhow::Result;
+use opening_eval::Printout;
 use opening_data::Table;
 use opening_judge::local::{LocalOptions, Status, diagnose};
 
 use crate::cells::row;
-use crate::output::Output;
 
-pub fn run() -> Result<Output> {
+pub fn run() -> Result<Printout> {
     let found = diagnose(&LocalOptions::default())?;
     let title = concat!("opening ", env!("CARGO_PKG_VERSION"));
     let mut table = Table::new(title, ["kind", "name", "status", "detail"]);
@@ -19,9 +19,9 @@ pub fn run() -> Result<Output> {
             broken.extend((finding.status == Status::Broken).then_some(finding.name.as_str()));
         }
     }
-    let mut output = Output::new(&found, [table])?;
-    output.notes.push(format!("Graphs and the runtime: {}", found.cache.display()));
-    output.notes.push(format!("Checkpoints: {}", found.hub_cache.display()));
-    output.failure = (!broken.is_empty()).then(|| format!("broken: {}", broken.join(", ")));
-    Ok(output)
+    let mut printout = Printout::new(&found, [table]);
+    printout.notes.push(format!("Graphs and the runtime: {}", found.cache.display()));
+    printout.notes.push(format!("Checkpoints: {}", found.hub_cache.display()));
+    printout.failure = (!broken.is_empty()).then(|| format!("broken: {}", broken.join(", ")));
+    Ok(printout)
 }

@@ -4,9 +4,9 @@ mod demo;
 mod doctor;
 
 use anyhow::Result;
+use opening_eval::Printout;
 use clap::CommandFactory;
 
-use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,14 +22,14 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         match self {
             Self::Demo(args) => args.run(),
             Self::Doctor => doctor::run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "opening", &mut script);
-                Ok(Output::verbatim(String::from_utf8(script)?))
+                Ok(Printout::verbatim(String::from_utf8(script)?))
             }
         }
     }

@@ -5,18 +5,18 @@ mod audit;
 mod compare;
 mod correct;
 mod correlate;
-mod json;
+
 mod options;
 mod rank;
-mod ranking;
+
 mod raters;
 mod sample;
 
 use anyhow::Result;
+use opening_eval::Printout;
 pub use options::{FromArg, IntervalArgs, one_of};
-pub use ranking::Ranking;
 
-use crate::output::Output;
+
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -39,7 +39,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         match self {
             Self::Sample(args) => args.run(),
             Self::Rank(args) => args.run(),

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use opening_data::{AnswerSizes, Benchmark, Outputs, Verdict};
+use opening_data::{Benchmark, Outputs};
 use opening_metrics::Bootstrap;
 use opening_run::results::Decider;
+
+use crate::inputs::{open_outputs, read_benchmark};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Intervals")]
@@ -46,21 +48,16 @@ pub struct SizeArgs {
     /// [default: the run's]
     #[arg(long, value_name = "FILE")]
     benchmark: Option<PathBuf>,
-    /// The folder of MODEL_output folders, for the answers' length and images
+    /// The folder of the models' answers, for the answers' length and images
     #[arg(long, value_name = "DIR", requires = "benchmark")]
     outputs: Option<PathBuf>,
 }
 
 impl SizeArgs {
-    pub fn read(&self, verdicts: &[Verdict]) -> Result<(Option<Benchmark>, Option<AnswerSizes>)> {
-        let benchmark = self.benchmark.as_ref().map(Benchmark::read).transpose()?;
-        let outputs = self.outputs.as_ref().map(Outputs::open).transpose()?;
-        let sizes = benchmark.as_ref().zip(outputs).map(|(benchmark, outputs)| {
-            AnswerSizes::measure(benchmark, &outputs, verdicts.iter().map(|v| &v.battle))
-        });
-        let sizes = sizes.transpose()?;
-        Ok((benchmark, sizes))
-    }
+    pub fn read(&self) -> Result<(Option<Benchmark>, Option<Outputs>)> {
+let benchmark = self.benchmark.as_ref().map(read_benchmark).transpose()?;
+Ok((benchmark, self.outputs.as_ref().map(open_outputs).transpose()?))
+}
 }
 
 /// Parses one of a library's named choices.

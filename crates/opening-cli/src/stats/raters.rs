@@ -2,15 +2,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use opening_arena::draw_for_raters;
-use opening_data::{Benchmark, Cell, Table, write_json};
-use opening_metrics::{AgreementRule, RaterAgreement, majority, rater_agreement};
+use opening_data::write_json;
+use opening_eval::files::refuse_overwrite;
+use opening_eval::{Printout, analysis};
+use opening_metrics::{AgreementRule, majority};
 use opening_run::results::LoadedVerdicts;
 
-use super::json::Json;
 use super::options::{FromArg, IntervalArgs, one_of};
-use crate::cells::{bounded, coefficient, note_forfeits, note_warnings, row};
-use crate::output::Output;
-use crate::overwrite::refuse_overwrite;
+use crate::inputs::{read_benchmark};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,27 +38,16 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         let bootstrap = &self.intervals.bootstrap()?;
-        let mut votes = match &self.files[..] {
+        let votes = match &self.files[..] {
             [only] => LoadedVerdicts::read(only, self.from.decider)?,
             several => LoadedVerdicts::pool(several, self.from.decider)?,
         };
         let written = self.write_files(&votes, bootstrap.seed())?;
-        let found = rater_agreement(&votes.verdicts, self.rule, bootstrap);
-
-        let tables = [coefficients(&found), each_rater(&found)];
-        // Setting different raters against each other is the point here.
-        votes.omissions.pooled_unknown.clear();
-        let json = Json::new(&found, [&votes.omissions], bootstrap);
-        let mut output = json.output(tables.into_iter().filter(|table| !table.rows.is_empty()))?;
-        let alone = found.battles - found.battles_with_several;
-        output.note_count(alone, "Battles left out, as they have one rater");
-        output.note_count(found.repeated_votes, "Further votes by one rater, counted by majority");
-        note_forfeits(&mut output, found.forfeits);
-        note_warnings(&mut output, &found.warnings);
-        output.notes.extend(written);
-        Ok(output)
+        let mut printout = analysis::raters(&votes, self.rule, bootstrap);
+printout.notes.extend(written);
+        Ok(printout)
     }
 
     /// Writes the files asked for, and says so.
@@ -73,7 +61,7 @@ impl Args {
         );
         let (verdicts, mut notes) = (majority(&votes.verdicts), Vec::new());
         if let Some((count, out)) = self.draw.zip(self.out.as_ref()) {
-            let benchmark = self.benchmark.as_ref().map(Benchmark::read).transpose()?;
+            let benchmark = self.benchmark.as_ref().map(read_benchmark).transpose()?;
             let tasks = benchmark.as_ref().or(votes.tasks.as_ref());
             write_json(out, &draw_for_raters(&verdicts, tasks, count, seed)?)?;
             notes.push(format!("{count} battles for other raters: {}", out.display()));
@@ -86,33 +74,3 @@ impl Args {
     }
 }
 
-fn coefficients(found: &RaterAgreement) -> Table {
-    let (votes, battles, rule) = (found.votes, found.battles, found.rule.name());
-    let title = format!("Agreement among raters ({rule}), from {votes} votes on {battles} battles");
-    let mut table = Table::new(title, ["measure", "value", "low", "high"]);
-    let (value, interval) = (&found.coefficients, &found.interval);
-    for (name, value, interval) in [
-        ("agreement", value.agreement, interval.agreement),
-        ("cohen_kappa", value.cohen_kappa, interval.cohen_kappa),
-        ("fleiss_kappa", value.fleiss_kappa, interval.fleiss_kappa),
-        ("krippendorff_alpha", value.krippendorff_alpha, interval.krippendorff_alpha),
-    ] {
-        table.push(row![[name], bounded(value, interval, coefficient)]);
-    }
-    table
-}
-
-fn each_rater(found: &RaterAgreement) -> Table {
-    let header = ["rater", "votes", "compared", "agreement", "low", "high", "kappa"];
-    let mut table = Table::new("Each rater against the majority of the rest", header);
-    for rater in &found.raters {
-        let rate = rater.agreement.get(found.rule);
-        table.push(row![
-            [rater.name.as_str()],
-            [rater.votes, rate.battles],
-            bounded(rate.rate, rate.interval, Cell::rate),
-            [coefficient(rater.kappa.get(found.rule).value)],
-        ]);
-    }
-    table
-}

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use opening_eval::Printout;
 use opening_data::Table;
 use opening_judge::Prompt;
 use opening_run::results::Omissions;
@@ -8,7 +9,6 @@ use opening_train::export::{self, Exported};
 use opening_train::{Pairs, Split};
 
 use super::input::{CorpusArgs, PairArgs, describe};
-use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -43,7 +43,7 @@ pub struct Common {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         match self {
             Self::Judge { common, pairs, prompt } => {
                 let prompt = prompt.map(Prompt::read).transpose()?.unwrap_or_default();
@@ -65,23 +65,23 @@ impl Common {
         &self,
         pairs: &PairArgs,
         write: impl FnOnce(&Pairs<'_>, &Split) -> opening_train::Result<Exported>,
-    ) -> Result<Output> {
+    ) -> Result<Printout> {
         let (corpus, split) = self.corpus.read(0.0)?;
         let (pairs, omissions) = pairs.read(&corpus, self.corpus.seed)?;
         self.show(&write(&pairs, &split)?, &omissions)
     }
 
-    fn show(&self, exported: &Exported, omissions: &Omissions) -> Result<Output> {
+    fn show(&self, exported: &Exported, omissions: &Omissions) -> Result<Printout> {
         let mut table =
             Table::new(format!("Exported to {}", self.out.display()), ["split", "records"]);
         table.push(["train".into(), exported.train.into()]);
         table.push(["val".into(), exported.val.into()]);
-        let mut output = Output::new(exported, [table])?;
-        describe(&exported.accounts, omissions, &mut output);
-        output.note_count(exported.escaped, "Records in which a control mark was escaped");
-        output.notes.extend(exported.files.iter().map(|file| format!("Wrote {}", file.display())));
+        let mut printout = Printout::new(exported, [table]);
+        describe(&exported.accounts, omissions, &mut printout);
+        printout.note_count(exported.escaped, "Records in which a control mark was escaped");
+        printout.notes.extend(exported.files.iter().map(|file| format!("Wrote {}", file.display())));
         let stale = |file: &PathBuf| format!("Kept from an earlier export: {}", file.display());
-        output.notes.extend(exported.stale_files.iter().map(stale));
-        Ok(output)
+        printout.notes.extend(exported.stale_files.iter().map(stale));
+        Ok(printout)
     }
 }

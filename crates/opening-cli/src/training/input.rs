@@ -4,13 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use opening_eval::Printout;
 use opening_data::{Benchmark, Outputs};
 use opening_run::results::{LoadedVerdicts, Omissions};
 use opening_train::{Accounts, Corpus, Pairs, Split, SplitBy};
 
 use crate::cells::note_omissions;
-use crate::output::Output;
 use crate::stats::FromArg;
+use crate::inputs::{open_outputs, read_benchmark};
 
 const FAILURES_SHOWN: usize = 5;
 
@@ -22,7 +23,7 @@ enum MissingImage {
 
 #[derive(clap::Args)]
 pub struct CorpusArgs {
-    /// The benchmark, as JSON or JSON Lines; one named test_data.* is the test split
+    /// The questions, as CSV, JSON or JSON Lines; one named test_data.* is the test split
     #[arg(long, value_name = "FILE")]
     benchmark: PathBuf,
     /// A benchmark whose ids are the test split, which is refused as training data
@@ -45,9 +46,9 @@ pub struct CorpusArgs {
 impl CorpusArgs {
     pub fn read(&self, default_share: f64) -> Result<(Corpus, Split)> {
         let split = Split::new(self.held_out.unwrap_or(default_share), self.split_by, self.seed)?;
-        let mut corpus = Corpus::new(Benchmark::read(&self.benchmark)?);
+        let mut corpus = Corpus::new(read_benchmark(&self.benchmark)?);
         if let Some(file) = &self.test_split {
-            corpus = corpus.with_test_split(&Benchmark::read(file)?);
+            corpus = corpus.with_test_split(&read_benchmark(file)?);
         }
         Ok((corpus.allowing_test_split(self.allow_test_split), split))
     }
@@ -56,7 +57,7 @@ impl CorpusArgs {
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("pairs").args(["votes", "augmented", "synthetic"]).required(true).multiple(true)))]
 pub struct PairArgs {
-    /// The folder that holds one MODEL_output folder per model
+    /// The folder with each model's answers, as a folder or a file
     #[arg(long, value_name = "DIR")]
     outputs: Option<PathBuf>,
     /// Vote files or run folders, on those answers
@@ -81,14 +82,14 @@ impl PairArgs {
         let mut pairs =
             Pairs::new(corpus).skipping_missing_images(self.missing_image == MissingImage::Skip);
         let mut omissions = Omissions::default();
-        if let Some(outputs) = self.outputs.as_ref().map(Outputs::open).transpose()? {
+        if let Some(outputs) = self.outputs.as_ref().map(open_outputs).transpose()? {
             for file in &self.votes {
                 let votes = LoadedVerdicts::read(file, self.from.decider)?;
                 omissions.add(votes.omissions);
                 pairs.add_votes(&outputs, &votes.verdicts)?;
             }
             if let Some(folder) = &self.augmented {
-                pairs.add_augmented(&outputs, &Outputs::open(folder)?)?;
+                pairs.add_augmented(&outputs, &open_outputs(folder)?)?;
             }
         }
         if let Some(per_task) = self.synthetic {
@@ -99,15 +100,15 @@ impl PairArgs {
 }
 
 /// Notes what was left out, and makes a failed pair a failure of the command.
-pub fn describe(accounts: &Accounts, omissions: &Omissions, output: &mut Output) {
-    note_omissions(output, omissions);
+pub fn describe(accounts: &Accounts, omissions: &Omissions, output: &mut Printout) {
+    note_omissions(printout, omissions);
     for (reason, &count) in &accounts.left_out {
-        output.note_count(count, &format!("Left out, as {reason}"));
+        printout.note_count(count, &format!("Left out, as {reason}"));
     }
-    output.note_count(accounts.missing_images, "Pairs that lack an image, which is not on disk");
+    printout.note_count(accounts.missing_images, "Pairs that lack an image, which is not on disk");
     for failure in accounts.failures.iter().take(FAILURES_SHOWN) {
-        output.notes.push(format!("Failed: {}: {}", failure.battle, failure.cause));
+        printout.notes.push(format!("Failed: {}: {}", failure.battle, failure.cause));
     }
     let failed = accounts.failures.len();
-    output.failure = (failed > 0).then(|| format!("pairs that failed and were left out: {failed}"));
+    printout.failure = (failed > 0).then(|| format!("pairs that failed and were left out: {failed}"));
 }

@@ -5,9 +5,9 @@ mod input;
 mod train;
 
 use anyhow::{Result, anyhow};
+use opening_eval::Printout;
 use opening_train::Error;
 
-use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -19,12 +19,12 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Output> {
-        let output = match self {
+    pub fn run(self) -> Result<Printout> {
+        let printout = match self {
             Self::Export(command) => command.run(),
             Self::Train(args) => args.run(),
         };
-        output.map_err(|error| match error.downcast_ref() {
+        printout.map_err(|error| match error.downcast_ref() {
             Some(Error::TestSplit { .. }) => anyhow!("{error}; --allow-test-split overrides this"),
             _ => error,
         })

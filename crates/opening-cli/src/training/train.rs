@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use opening_eval::Printout;
+use opening_eval::files::refuse_overwrite;
 use opening_data::{Cell, Table};
 use opening_judge::local::{BuiltinJudge, TrainedJudge};
 use opening_train::{FitOptions, HeldOut, TrainOptions, train};
@@ -8,8 +10,6 @@ use opening_train::{FitOptions, HeldOut, TrainOptions, train};
 use super::input::{CorpusArgs, PairArgs, describe};
 use crate::cells::{bounded, note_warnings, row};
 use crate::local::LocalArgs;
-use crate::output::Output;
-use crate::overwrite::refuse_overwrite;
 use crate::progress::meter;
 
 const HELD_OUT: f64 = 0.2;
@@ -43,7 +43,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Output> {
+    pub fn run(self) -> Result<Printout> {
         let out = self.out.display();
         ensure!(
             TrainedJudge::is_file_name(&self.out),
@@ -63,17 +63,17 @@ impl Args {
         trained.write(&self.out)?;
         let summary = &trained.summary;
 
-        let mut output = Output::new(summary, [self.table(&summary.held_out)])?;
+        let mut printout = Printout::new(summary, [self.table(&summary.held_out)]);
         for (source, &count) in &summary.trained_on {
-            output.note_count(count, &format!("Pairs trained on ({source})"));
+            printout.note_count(count, &format!("Pairs trained on ({source})"));
         }
-        output.note_count(summary.unseen_pairs, "Not trained on, as a generator is unseen");
+        printout.note_count(summary.unseen_pairs, "Not trained on, as a generator is unseen");
         if let Some(row) = summary.held_out.first() {
-            note_warnings(&mut output, &row.agreement.warnings);
+            note_warnings(&mut printout, &row.agreement.warnings);
         }
-        describe(&summary.accounts, &omissions, &mut output);
-        output.notes.push(format!("Use it with --judge local:{out}"));
-        Ok(output)
+        describe(&summary.accounts, &omissions, &mut printout);
+        printout.notes.push(format!("Use it with --judge local:{out}"));
+        Ok(printout)
     }
 
     fn table(&self, rows: &[HeldOut]) -> Table {

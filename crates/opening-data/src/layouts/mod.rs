@@ -15,6 +15,7 @@ mod unread;
 
 use std::path::Path;
 
+#[cfg(feature = "image")]
 pub(crate) use self::emu::is_set_aside;
 pub(crate) use self::unread::{Unread, is_image_name};
 use crate::fields::Fields;

@@ -9,7 +9,7 @@ use crate::JudgeError;
 
 pub(super) struct Memo<T> {
     held: Mutex<BoundedCache<Digest, T>>,
-bytes: fn(&T) -> usize,
+    bytes: fn(&T) -> usize,
 }
 
 impl<T> std::fmt::Debug for Memo<T> {
@@ -38,10 +38,10 @@ impl<T> Memo<T> {
     fn put(&self, key: Digest, value: T) -> Arc<T> {
         let value = Arc::new(value);
         self.lock().put(key, Arc::clone(&value), (self.bytes)(&value));
-value
-}
+        value
+    }
 
-pub(super) fn get_or(
+    pub(super) fn get_or(
         &self,
         key: Digest,
         compute: impl FnOnce() -> Result<T, JudgeError>,

@@ -18,12 +18,26 @@ pub struct JudgeOptions {
     pub only: Option<Only>,
     /// Other wording, for the judges that read a prompt.
     pub prompt: Option<Prompt>,
-    /// The settings of the local judges.
+    /// The rubric of a hosted scorer that serves as a judge. The default is OpenING's.
+pub rubric: Option<Rubric>,
+/// The settings of the local judges.
     #[cfg(feature = "onnx")]
     pub local: crate::local::LocalOptions,
     /// The settings of the hosted judges.
     #[cfg(feature = "openai")]
     pub hosted: crate::hosted::HostedOptions,
+}
+
+impl JudgeOptions {
+    /// Any judge with the view and the orders that these options ask for.
+    pub fn wrap<'j>(&self, judge: Box<dyn Judge + 'j>) -> Box<dyn Judge + 'j> {
+        let judge = match self.only {
+            None => judge,
+            Some(Only::Text) => Box::new(TextOnly::new(judge)),
+            Some(Only::Images) => Box::new(ImagesOnly::new(judge)),
+        };
+        if self.both_orders { Box::new(BothOrders::new(judge)) } else { judge }
+    }
 }
 
 impl JudgeSpec {
@@ -32,19 +46,10 @@ impl JudgeSpec {
         if options.prompt.is_some() && !self.any(&|spec| spec.reads_prompt()) {
             return Err(JudgeError::fatal("this judge reads no prompt"));
         }
-        let mut judge = self.load_bare(options)?;
-        match options.only {
-            None => {}
-            Some(Only::Text) => judge = Box::new(TextOnly::new(judge)),
-            Some(Only::Images) => judge = Box::new(ImagesOnly::new(judge)),
-        }
-        if options.both_orders {
-            judge = Box::new(BothOrders::new(judge));
-        }
-        Ok(judge)
-    }
+        Ok(options.wrap(self.load_bare(options)?))
+}
 
-    /// Makes a scorer: a hosted model with a rubric (OpenING's by default), or the built-in
+/// Makes a scorer: a hosted model with a rubric (OpenING's by default), or the built-in
     /// judge's signals, which take none.
     pub fn load_scorer(
         &self,
@@ -75,9 +80,9 @@ impl JudgeSpec {
     /// Whether it is a hosted judge or has one in it.
     pub fn is_hosted(&self) -> bool {
         self.any(&|spec| match spec {
-Self::Scores(scorer) => scorer.is_hosted(),
-other => matches!(other, Self::OpenAi(_)),
-})
+            Self::Scores(scorer) => scorer.is_hosted(),
+            other => matches!(other, Self::OpenAi(_)),
+        })
     }
 
     fn reads_prompt(&self) -> bool {
@@ -113,7 +118,10 @@ other => matches!(other, Self::OpenAi(_)),
             }
             #[cfg(not(feature = "openai"))]
             Self::OpenAi(_) => Err(JudgeError::fatal("hosted judges need the `openai` feature")),
-            Self::Scores(scorer) => Ok(Box::new(ScorerJudge::new(scorer.load_scorer(None, options)?))),
+            Self::Scores(scorer) => {
+let rubric = options.rubric.clone().filter(|_| scorer.is_hosted());
+Ok(Box::new(ScorerJudge::new(scorer.load_scorer(rubric, options)?)))
+}
 Self::Random(seed) => Ok(Box::new(RandomJudge::new(*seed))),
             #[cfg(feature = "onnx")]
             Self::Builtin | Self::IntJudge | Self::Local(_) => crate::local::load(self, options),

@@ -70,7 +70,7 @@ impl FromStr for JudgeSpec {
             ("random", seed) => seed.unwrap_or("0").parse().ok().map(Self::Random),
             ("openai", model) => Some(Self::OpenAi(model.unwrap_or(DEFAULT_MODEL).into())),
             ("scores", Some(scorer)) => Some(Self::Scores(Box::new(scorer.parse()?))),
-("panel", Some(list)) => {
+            ("panel", Some(list)) => {
                 Some(Self::Panel(members(list).map(str::parse).collect::<Result<_, _>>()?))
             }
             ("cascade", Some(list)) => Some(cascade(&Vec::from_iter(members(list)))?),

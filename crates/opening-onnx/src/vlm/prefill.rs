@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-
 use ndarray::{Array2, s};
 
 use super::{EncodedImage, Tokens};
@@ -25,7 +24,11 @@ pub(super) struct Prefill {
 
 impl Prefill {
     pub(super) fn new(decoder: Decoder, chunk: usize) -> Self {
-        Self { decoder, chunk, prefixes: Mutex::new(BoundedCache::new(CACHE_BYTES, CACHE_PREFIXES)) }
+        Self {
+            decoder,
+            chunk,
+            prefixes: Mutex::new(BoundedCache::new(CACHE_BYTES, CACHE_PREFIXES)),
+        }
     }
 
     pub(super) fn forget(&self) {

@@ -78,9 +78,11 @@ impl Run {
         progress: OnProgress<'_>,
     ) -> Result<AnswerSummary> {
         if self.is_in_memory() {
-return Err(Error::Request("generating needs a run with a folder, for its images".into()));
-}
-let redraws = matches!(generation.mode, GenerationMode::Redraw { .. });
+            return Err(Error::Request(
+                "generating needs a run with a folder, for its images".into(),
+            ));
+        }
+        let redraws = matches!(generation.mode, GenerationMode::Redraw { .. });
         let writer = generator.identity(Stage::Writing).filter(|_| !redraws);
         let painter = generator.identity(Stage::Drawing);
         if if redraws { painter.is_none() } else { writer.is_none() } {

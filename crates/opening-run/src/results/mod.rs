@@ -33,7 +33,7 @@ use crate::manifest::ResultsFile;
 use crate::{AnswerSummary, BattleSummary, Result, RunFolder};
 
 /// Verdicts or scores, for callers that take either.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[expect(clippy::exhaustive_enums, reason = "a caller has to handle each kind of result")]
 pub enum Loaded {
     /// Verdicts or votes.
@@ -56,7 +56,12 @@ impl Loaded {
         })
     }
 
-    /// What is not among the results.
+    /// Where the results are from, for a title.
+pub fn source(&self) -> &str {
+match self { Self::Verdicts(loaded) => &loaded.source, Self::Scores(loaded) => &loaded.source, }
+}
+
+/// What is not among the results.
     pub fn omissions(&self) -> &Omissions {
         match self {
             Self::Verdicts(loaded) => &loaded.omissions,

@@ -132,10 +132,14 @@ impl RunCounts {
     }
 
     fn name(&self) -> String {
-if self.run.as_os_str().is_empty() { "this evaluation".into() } else { self.run.display().to_string() }
-}
+        if self.run.as_os_str().is_empty() {
+            "this evaluation".into()
+        } else {
+            self.run.display().to_string()
+        }
+    }
 
-/// The counts per model, unless every item has a result.
+    /// The counts per model, unless every item has a result.
     pub fn table(&self) -> Option<Table> {
         let title = format!("The {} of {} that have no result", self.unit, self.name());
         let mut table = Table::new(title, ["model", "failed", "skipped", "not_reached"]);

@@ -13,7 +13,8 @@ pub(crate) enum Store {}
 
 impl Store {
     pub(crate) fn open(path: PathBuf) -> Result<Self> {
-        let cause = "a run's store needs the `runs` feature of `opening`, or `sqlite` of `opening-run`";
+        let cause =
+            "a run's store needs the `runs` feature of `opening`, or `sqlite` of `opening-run`";
         Err(Error::Store { path, cause: cause.into() })
     }
 

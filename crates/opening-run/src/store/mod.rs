@@ -12,4 +12,3 @@ pub(crate) use self::sqlite::{Fallible, Store};
 
 /// The version of the store's format, kept in SQLite's `user_version`.
 pub const FORMAT_VERSION: u32 = 2;
-

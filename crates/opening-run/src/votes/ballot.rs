@@ -2,9 +2,6 @@ use opening_data::{Battle, Digest, Origin, Side, Verdict, Winner};
 
 use serde::{Deserialize, Serialize};
 
-
-
-
 /// The errors that every rater is offered as tags. They may add their own.
 pub const ERROR_TAGS: [&str; 4] =
     ["incoherent", "inconsistent between steps", "poor image", "missing text or image"];
@@ -67,5 +64,4 @@ impl Review {
     pub fn tags(&self, side: Side) -> &[String] {
         side.pick(&self.a_tags, &self.b_tags)
     }
-
-    }
+}

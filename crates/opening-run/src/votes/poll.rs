@@ -9,7 +9,7 @@ use opening_data::{Battle, BattleKey, Digest, Hasher, Winner};
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use serde::Serialize;
 
-use super::{Ballot, PollError, Review, ballot, schema};
+use super::{Ballot, PollError, Review, schema, stored};
 use crate::answers::Loader;
 use crate::store::{Fallible, Store};
 use crate::{Answers, Result, RunFolder};

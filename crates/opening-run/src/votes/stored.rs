@@ -11,7 +11,7 @@ const TAG_CHARS: usize = 80;
 const FLAG_CHARS: usize = 2_000;
 
 impl Review {
-/// Tags in one spelling, so that they can be counted, and everything within its limit.
+    /// Tags in one spelling, so that they can be counted, and everything within its limit.
     pub(super) fn tidied(mut self) -> Result<Self, PollError> {
         for tags in [&mut self.a_tags, &mut self.b_tags] {
             if tags.len() > MOST_TAGS {
@@ -39,7 +39,6 @@ pub(super) fn within<'a>(what: &str, text: &'a str, most: usize) -> Result<&'a s
     }
     Err(PollError::Invalid(format!("{what} must have 1 to {most} characters")))
 }
-
 
 impl Store {
     pub(crate) fn reviewed_ballots(&self) -> crate::Result<Vec<Ballot>> {

@@ -7,8 +7,8 @@ use opening_data::Benchmark;
 use opening_data::internal::read_json;
 use opening_run::results::{LoadedScores, LoadedVerdicts, Omissions};
 use opening_run::votes::{Ballot, check_ballots};
-use opening_run::{Answers, RunFolder};
-use serde_json::Value;
+use opening_run::{AnswerSummary, Answers, BattleSummary, RunFolder, Schedule};
+use serde_json::{Value, json};
 
 use super::Report;
 use crate::{Error, Result};
@@ -35,7 +35,16 @@ pub(super) struct RunRecord {
     pub(super) ballots: Vec<Ballot>,
 }
 
+/// What stands for the folder of results that have none.
+const IN_MEMORY: &str = "memory";
+
 impl RunRecord {
+fn in_memory() -> Self {
+let (summary, score_summary, plan) = Default::default();
+Self { folder: IN_MEMORY.into(), summary, score_summary, plan, ballots: Vec::new() }
+}
+
+
     pub(super) fn seed(&self) -> Option<u64> {
         self.plan["seed"].as_u64()
     }
@@ -93,7 +102,25 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn add_loaded_scores(&mut self, file: PathBuf, scores: LoadedScores) {
+    /// Adds verdicts that are loaded already as a judge, which goes by their `source`.
+pub fn add_loaded(&mut self, decided: LoadedVerdicts) {
+let name = decided.source.clone();
+self.add_judge(Judge { name, origin: IN_MEMORY.into(), decided, is_votes: false });
+}
+
+/// Adds the verdicts of a run in memory, with what became of its battles and how they were drawn.
+pub fn add_judged(&mut self, decided: LoadedVerdicts, summary: &BattleSummary, schedule: Option<&Schedule>) {
+self.add_loaded(decided);
+self.runs.push(RunRecord { summary: json!(summary), plan: json!(schedule), ..RunRecord::in_memory() });
+}
+
+/// Adds the scores of a run in memory, with what became of its answers.
+pub fn add_scored(&mut self, scores: LoadedScores, summary: &AnswerSummary) {
+self.add_loaded_scores(scores.source.clone().into(), scores);
+self.runs.push(RunRecord { score_summary: json!(summary), ..RunRecord::in_memory() });
+}
+
+fn add_loaded_scores(&mut self, file: PathBuf, scores: LoadedScores) {
         self.omissions.push((file.display().to_string(), scores.omissions.clone()));
         if !scores.scores.is_empty() {
             self.scores.push((file, scores));

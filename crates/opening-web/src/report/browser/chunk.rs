@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use opening_data::{GOLD_MODEL, Image, Instance, Side, Verdict, Winner, model_key};
+use opening_data::{Battle, GOLD_MODEL, Image, Instance, Side, Verdict, Winner, model_key};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -35,9 +35,11 @@ pub(super) fn chunk(report: &Report<'_>, folder: &Folder, rows: &[Row<'_>]) -> R
         let mut uses = Vec::new();
         for side in [None, Some(Side::A), Some(Side::B)] {
             let model = side.map(|side| row.battle.model(side).name.as_str());
-            let place = *places.entry((id, model.map(model_key))).or_insert(parts.len());
+            // A ready-made pair can set two answers of one model against each other.
+let is_second = side == Some(Side::B) && row.battle.is_self_battle();
+let place = *places.entry((id, model.map(model_key), is_second)).or_insert(parts.len());
             if place == parts.len() {
-                parts.push(part(report, folder, id, model)?);
+                parts.push(part(report, folder, &row.battle, side)?);
             }
             uses.push(place);
         }
@@ -54,19 +56,19 @@ pub(super) fn chunk(report: &Report<'_>, folder: &Folder, rows: &[Row<'_>]) -> R
     Ok(json!({"parts": parts, "battles": battles}))
 }
 
-/// A model's answer, or with no model the input. Only a failure to write is an error.
-fn part(report: &Report<'_>, folder: &Folder, id: &str, model: Option<&str>) -> Result<Shown> {
+/// The answer on a side, or with no side the input. Only a failure to write is an error.
+fn part(report: &Report<'_>, folder: &Folder, battle: &Battle, side: Option<Side>) -> Result<Shown> {
     let absent = |why: String| Ok(Shown { steps: Vec::new(), notes: vec![why] });
     let Some(benchmark) = report.benchmark else {
         return absent("Not in this report, which was made without the benchmark.".into());
     };
-    let Some(instance @ Instance { gold, .. }) = benchmark.get(id) else {
+    let Some(instance @ Instance { gold, .. }) = benchmark.get(&battle.instance) else {
         return absent("The benchmark has no such instance.".into());
     };
-    let loaded = match (model, report.outputs) {
+    let loaded = match (side, report.outputs) {
         (None, _) => benchmark.input(instance).map(Some),
-        (Some(model), Some(outputs)) => outputs.answer(benchmark, model, instance),
-        (Some(model), None) if model_key(model) == model_key(GOLD_MODEL) && !gold.is_empty() => {
+        (Some(side), Some(outputs)) => outputs.answer_on_side(benchmark, battle, side),
+        (Some(side), None) if battle.model(side).key() == model_key(GOLD_MODEL) && !gold.is_empty() => {
             benchmark.gold(instance).map(Some)
         }
         (Some(_), None) => {

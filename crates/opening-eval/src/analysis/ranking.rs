@@ -1,25 +1,29 @@
 //! A leaderboard, as `rank` and `eval` print it.
 
-use anyhow::Result;
-use opening_data::{Cell, Table, Verdict};
+use opening_data::Verdict;
+use opening_display::{Cell, Printout, Table};
 use opening_metrics::{Bootstrap, Breakdown, Effect, Leaderboard, Matchup, RatingOptions};
 use opening_metrics::{FEW_INSTANCES, Settling, Standing, TieRule, rated_leaderboard, ratings};
 use opening_metrics::{GroupLeaderboard, RankedBy};
 use opening_run::results::Omissions;
 use serde::Serialize;
 
-use crate::cells::note_omissions;
-use crate::cells::{bounded, coefficient, number, points, row};
-use crate::cells::{note_intervals, note_self_battles, note_warnings};
-use crate::output::Output;
+use crate::Result;
+use crate::show::cells::{bounded, coefficient, number, points, row, without_repeated_ids};
+use crate::show::notes::{note_intervals, note_omissions, note_self_battles, note_warnings};
 
-#[derive(Serialize)]
+/// A leaderboard with win rates, ratings and their intervals.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Ranking {
-    judge: String,
+    /// Who decided the battles.
+    pub judge: String,
+    /// The models, best first.
     #[serde(flatten)]
-    leaderboard: Leaderboard,
+    pub leaderboard: Leaderboard,
     pub(super) undecided: usize,
-    pub(super) omissions: Omissions,
+    /// What is not among the verdicts.
+    pub omissions: Omissions,
     /// Verdicts that count in the win rates and not in the ratings.
     unmeasured: usize,
     controls: Vec<Effect>,
@@ -28,7 +32,7 @@ pub struct Ranking {
     pub(super) detail: Option<Detail>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Detail {
     Breakdown(Breakdown),
@@ -60,7 +64,7 @@ fn ranks(standing: &Standing) -> [Cell; 1] {
 
 impl Ranking {
     /// The leaderboard that ends `eval`.
-    pub fn of_run(verdicts: &[Verdict], judge: &str, seed: u64) -> Result<Self> {
+    pub(crate) fn of_run(verdicts: &[Verdict], judge: &str, seed: u64) -> Result<Self> {
         let ranking = Self::new(verdicts, &RatingOptions::default(), Bootstrap::new(seed))?;
         Ok(Self { judge: judge.into(), ..ranking })
     }
@@ -94,10 +98,10 @@ impl Ranking {
         self.leaderboard.models.is_empty()
     }
 
-    pub fn describe(&self, output: &mut Output) {
+    pub(crate) fn describe(&self, printout: &mut Printout) {
         let board = &self.leaderboard;
         let title = format!("Win rates in {} battles, by {}", board.battles, self.judge);
-        output.tables.push(match &self.detail {
+        printout.tables.push(match &self.detail {
             None => self.overall(title),
             Some(Detail::Breakdown(breakdown)) => by_group(title, breakdown),
             Some(Detail::HeadToHead(matchups)) => by_opponent(title, matchups),
@@ -110,23 +114,23 @@ impl Ranking {
             for Effect { control, points: worth, .. } in &self.controls {
                 table.push(row![[control.name()], bounded(worth.value, worth.interval, points)]);
             }
-            output.tables.push(table);
+            printout.tables.push(table);
         }
 
-        note_intervals(output, &self.bootstrap);
-        note_omissions(output, &self.omissions);
-        output.note_count(board.forfeits, "Forfeits, which count as losses");
-        output.notes.extend(board.dissent.notes());
-        note_self_battles(output, board.self_battles);
-        output.note_count(self.unmeasured, "Left out of the ratings, as an answer is missing");
-        output.note_count(board.repeated_battles, "Counted, though they repeat a battle");
+        note_intervals(printout, &self.bootstrap);
+        note_omissions(printout, &self.omissions);
+        printout.note_count(board.forfeits, "Forfeits, which count as losses");
+        printout.notes.extend(board.dissent.notes());
+        note_self_battles(printout, board.self_battles);
+        printout.note_count(self.unmeasured, "Left out of the ratings, as an answer is missing");
+        printout.note_count(board.repeated_battles, "Counted, though they repeat a battle");
         let rows: Vec<&Standing> = match &self.detail {
             Some(Detail::Breakdown(breakdown)) => {
-                output.note_count(breakdown.unplaced, "Left out, as their task is unknown");
+                printout.note_count(breakdown.unplaced, "Left out, as their task is unknown");
                 let by_rating =
                     |group: &&GroupLeaderboard| group.leaderboard.ranked_by == RankedBy::Rating;
                 let uneven = breakdown.groups.iter().filter(by_rating).count();
-                output.note_count(
+                printout.note_count(
                     uneven,
                     "Groups ranked by rating, as their models met uneven opponents",
                 );
@@ -136,9 +140,9 @@ impl Ranking {
             _ => Vec::new(),
         };
         let thin = rows.iter().filter(|row| row.instances < FEW_INSTANCES).count();
-        output
+        printout
             .note_count(thin, &format!("Warning: rows from fewer than {FEW_INSTANCES} instances"));
-        note_warnings(output, &board.warnings);
+        note_warnings(printout, &board.warnings);
     }
 
     fn overall(&self, title: String) -> Table {
@@ -171,11 +175,8 @@ fn by_group(title: String, breakdown: &Breakdown) -> Table {
     for group in &breakdown.groups {
         let names = [group.id.as_str(), group.name.as_deref().unwrap_or("")];
         for model in &group.leaderboard.models {
-            table.push(row![names, rates(model), ranks(model)]);
-        }
-    }
-    table
-}
+            table.push(row![names, rates(model), ranks(model)]); } }
+without_repeated_ids(table) }
 
 fn by_opponent(title: String, matchups: &[Matchup]) -> Table {
     let mut table = rates_table(title, &["against"], &[]);

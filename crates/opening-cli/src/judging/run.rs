@@ -1,4 +1,13 @@
+//! The flags that say which part of the work to do, and what becomes of earlier results.
+
 use opening_run::Shard;
+
+#[derive(clap::Args)]
+pub struct KeepingArgs {
+    /// Make these the run's results even where it has fuller ones, which are then set aside
+    #[arg(long)]
+    pub replace: bool,
+}
 
 #[derive(clap::Args)]
 pub struct ShardArgs {

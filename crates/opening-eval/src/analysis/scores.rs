@@ -1,0 +1,197 @@
+use opening_data::Benchmark;
+use opening_display::{Cell, Printout, Table};
+use opening_metrics::Bootstrap;
+use opening_metrics::scores::{ModelScores, ScoreGroup, ScoreOptions, ScoreSummary, summarise};
+use opening_run::results::{LoadedScores, Omissions};
+use serde::Serialize;
+
+use crate::Result;
+use crate::error::ensure;
+use crate::show::cells::{bounded, number, row, without_repeated_ids};
+use crate::show::notes::{EXAMPLES, note_omissions, note_warnings};
+
+/// One view of scores in detail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScoresBy {
+    /// Each criterion, with its count and interval.
+    Criterion,
+    /// Each category, which is what OpenING calls a topic.
+    Category,
+    /// Each topic.
+    Topic,
+    /// Each task.
+    Task,
+}
+
+impl ScoresBy {
+    /// Every view.
+    pub const ALL: &[Self] = &[Self::Criterion, Self::Category, Self::Topic, Self::Task];
+
+    /// Its name on the command line and in Python.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Criterion => "criterion",
+            Self::Category => "category",
+            Self::Topic => "topic",
+            Self::Task => "task",
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    summary: &'a ScoreSummary,
+    unusable: &'a [String],
+    flaws: &'a [String],
+    omissions: &'a Omissions,
+}
+
+/// The mean scores of each model, as `opening scores` prints them. Where `options` has no
+/// benchmark, the tasks are those that the scores' run recorded.
+///
+/// # Errors
+///
+/// Fails where the scores are on different rubrics, or `by` needs tasks that are not known.
+pub fn scores(loaded: LoadedScores, by: Option<ScoresBy>, options: &ScoreOptions<'_>, bootstrap: &Bootstrap) -> Result<Printout> {
+let LoadedScores { scores, unusable, flaws, omissions, source, tasks, .. } = loaded;
+let mut options = options.clone();
+options.benchmark = options.benchmark.or(tasks.as_ref());
+let summary = summarise(&scores, &options, bootstrap)?;
+ensure!(
+            !(matches!(by, Some(ScoresBy::Category | ScoresBy::Topic | ScoresBy::Task)) && summary.tasks.is_empty()),
+            "{source}: no instance has a known task; name their benchmark with --benchmark"
+        );
+
+        let json =
+            Json { summary: &summary, unusable: &unusable, flaws: &flaws, omissions: &omissions };
+        let mut printout = Printout::new(&json, []);
+        describe(&summary, by, options.benchmark, &mut printout);
+        // The unusable records are counted below, with examples.
+        let mut of_runs = omissions;
+        of_runs.unusable_scores = 0;
+        note_omissions(&mut printout, &of_runs);
+        for (messages, what) in [(unusable, "Records left out"), (flaws, "Records used in part")] {
+            printout.note_count(messages.len(), what);
+            printout.notes.extend(messages.into_iter().take(EXAMPLES));
+        }
+        Ok(printout)
+}
+
+pub(crate) fn describe(
+    summary: &ScoreSummary,
+    by: Option<ScoresBy>,
+    benchmark: Option<&Benchmark>,
+    printout: &mut Printout,
+) {
+    let mut title =
+        summary.rubric.as_ref().map_or("Scores".into(), |name| format!("Scores on {name}"));
+    if summary.has_mixed_judges() {
+        title += ", by several judges";
+    } else if !summary.judges.is_empty() {
+        title += &format!(", by {}", summary.judges.join("; "));
+    }
+    printout.tables.push(match by {
+        Some(ScoresBy::Criterion) => by_criterion(&title, summary),
+        Some(ScoresBy::Category | ScoresBy::Topic) => by_group(&title, summary, &summary.topics),
+        Some(ScoresBy::Task) => by_group(&title, summary, &summary.tasks),
+        None if summary.compat.is_some() => as_released(&title, summary),
+        None => {
+            let mut table = Table::new(&title, header(&[], summary));
+            summary.models.iter().for_each(|model| table.push(cells(model, summary)));
+            table
+        }
+    });
+    if by.is_none() && benchmark.is_some_and(Benchmark::is_split_by_context) {
+        printout.tables.push(by_group("With and without a given context", summary, &summary.topics));
+    }
+    printout.note_count(
+        summary.repeated_rows,
+        match summary.compat {
+            Some(_) => "Repeated rows, each counted",
+            None => "Repeated rows, averaged into one",
+        },
+    );
+    printout.note_count(summary.inapplicable_marks, "Marks that do not count in their task");
+    if matches!(by, Some(ScoresBy::Category | ScoresBy::Topic | ScoresBy::Task)) {
+        printout.note_count(summary.unplaced, "Left out, as their task is unknown");
+    }
+    note_warnings(printout, &summary.warnings);
+}
+
+fn mark(value: Option<f64>) -> Cell {
+    number(value, 2)
+}
+
+fn header<'a>(lead: &[&'a str], summary: &'a ScoreSummary) -> Vec<&'a str> {
+    let fixed = ["model", "instances", "overall", "low", "high"];
+    let criteria = summary.criteria.iter().map(String::as_str);
+    lead.iter().copied().chain(fixed).chain(criteria).chain(judge_heading(summary)).collect()
+}
+
+fn judge_heading(summary: &ScoreSummary) -> Option<&'static str> {
+    summary.has_mixed_judges().then_some("judge")
+}
+
+fn judge_cell(model: &ModelScores, summary: &ScoreSummary) -> Option<Cell> {
+    summary.has_mixed_judges().then(|| model.judges.join("; ").into())
+}
+
+fn cells(model: &ModelScores, summary: &ScoreSummary) -> Vec<Cell> {
+    let means = summary.criteria.iter().map(|name| mark(model.criteria.get(name).map(|c| c.mean)));
+    let overall = bounded(model.overall, model.interval, mark);
+    row![[model.name.as_str()], [model.instances], overall, means, judge_cell(model, summary)]
+        .collect()
+}
+
+fn by_group(title: &str, summary: &ScoreSummary, groups: &[ScoreGroup]) -> Table {
+    let mut table = Table::new(title, header(&["id", "group"], summary));
+    for group in groups {
+        let lead = [group.id.as_str(), group.name.as_deref().unwrap_or("")].map(Cell::from);
+        for model in &group.models {
+            table.push(lead.iter().cloned().chain(cells(model, summary))); } }
+without_repeated_ids(table) }
+
+fn by_criterion(title: &str, summary: &ScoreSummary) -> Table {
+    let header = ["criterion", "model", "count", "mean", "low", "high"];
+    let mut table = Table::new(title, header.into_iter().chain(judge_heading(summary)));
+    for name in &summary.criteria {
+        for (model, c) in summary.models.iter().filter_map(|m| Some((m, m.criteria.get(name)?))) {
+            let mean = bounded(Some(c.mean), c.interval, mark);
+            table.push(row![
+                [name.as_str(), &model.name],
+                [c.count],
+                mean,
+                judge_cell(model, summary)
+            ]);
+        }
+    }
+    table
+}
+
+/// The columns of `model_score_summaries.csv`.
+fn as_released(title: &str, summary: &ScoreSummary) -> Table {
+    let mut criteria = Vec::from_iter(summary.criteria.iter().map(String::as_str));
+    criteria.sort_unstable();
+    let mut table = Table::new(
+        title,
+        [
+            &["Rank", "Model_ID", "Model_Name"],
+            &criteria[..],
+            &["Overall"],
+            judge_heading(summary).as_slice(),
+        ]
+        .concat(),
+    );
+    for (rank, model) in (1..).zip(&summary.models) {
+        let means = criteria.iter().map(|&name| model.criteria.get(name).map(|c| c.mean));
+        let lead = [Cell::Count(rank), model.id.as_str().into(), model.name.as_str().into()];
+        table.push(
+            lead.into_iter()
+                .chain(means.chain([model.overall]).map(mark))
+                .chain(judge_cell(model, summary)),
+        );
+    }
+    table
+}
