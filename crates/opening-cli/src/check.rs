@@ -25,11 +25,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Printout> {
-let outputs = self.outputs.as_deref();
-let findings = check_allowing_outside(&self.benchmark, outputs, allows_outside(), &meter())?;
-let mut options = analysis::CheckOptions::default();
-options.all = self.all;
-options.strict = self.strict;
-Ok(analysis::check(&findings, options))
-}
+        let outputs = self.outputs.as_deref();
+        let findings =
+            check_allowing_outside(&self.benchmark, outputs, allows_outside(), &meter())?;
+        let mut options = analysis::CheckOptions::default();
+        options.all = self.all;
+        options.strict = self.strict;
+        Ok(analysis::check(&findings, options))
+    }
 }

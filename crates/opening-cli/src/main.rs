@@ -10,7 +10,6 @@
 #[macro_use]
 mod terminal;
 
-
 mod check;
 mod inputs;
 mod interrupt;
@@ -41,9 +40,9 @@ struct Cli {
     /// How results are printed
     #[arg(long, global = true, value_enum, default_value_t, ignore_case = true)]
     format: Format,
-/// Follow image paths and links that lead out of their folder
-#[arg(long, global = true)]
-allow_outside: bool,
+    /// Follow image paths and links that lead out of their folder
+    #[arg(long, global = true)]
+    allow_outside: bool,
 }
 
 #[derive(Subcommand)]
@@ -77,7 +76,7 @@ impl Command {
 
 fn main() -> ExitCode {
     let Cli { command, format, allow_outside } = Cli::parse();
-inputs::ALLOW_OUTSIDE.get_or_init(|| allow_outside);
+    inputs::ALLOW_OUTSIDE.get_or_init(|| allow_outside);
     interrupt::explain();
     match command.run().and_then(|printout| output::print(printout, format)) {
         Ok(()) => ExitCode::SUCCESS,

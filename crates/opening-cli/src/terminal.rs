@@ -1,7 +1,5 @@
 //! Messages for the person at the terminal.
 
-
-
 /// Prints a line on stderr. Unlike `eprintln!`, it survives a log on a full disk.
 macro_rules! say {
     ($($message:tt)*) => {{
@@ -9,4 +7,3 @@ macro_rules! say {
         _ = writeln!(std::io::stderr(), $($message)*);
     }};
 }
-

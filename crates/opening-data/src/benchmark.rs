@@ -152,6 +152,11 @@ impl Benchmark {
         self.questions.numbered_by_row
     }
 
+    /// Whether its topics are categories, which have names and no numbers of their own.
+    pub fn has_named_categories(&self) -> bool {
+        self.instances().iter().any(|instance| instance.numbered_by_name)
+    }
+
     /// The rubric that its authors score with: InterleavedEval's for InterleavedBench, and
     /// otherwise OpenING's.
     pub fn rubric(&self) -> Rubric {

@@ -20,7 +20,11 @@ pub fn refuse_overwrite(out: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>
     };
     let mut inputs = inputs.into_iter().flat_map(|input| files(input.as_ref()));
     let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
-    ensure!(!is_input, "{}: this is an input, and would be lost; write to another file", out.display());
+    ensure!(
+        !is_input,
+        "{}: this is an input, and would be lost; write to another file",
+        out.display()
+    );
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::leaderboard::rank;
 use crate::names::Names;
+use crate::titles::Titles;
 use crate::{Bootstrap, Leaderboard};
 
 /// One leaderboard per topic or per task.
@@ -23,7 +24,7 @@ pub struct Breakdown {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct GroupLeaderboard {
-    /// `15` for a topic, `15.2` for a task.
+    /// `15` for a topic, `15.2` for a task, and the name itself for a category.
     pub id: String,
     /// Its name, where a benchmark was given.
     pub name: Option<String>,
@@ -38,7 +39,7 @@ pub fn by_topic(
     benchmark: Option<&Benchmark>,
     bootstrap: &Bootstrap,
 ) -> Breakdown {
-    let titles = benchmark.map(Benchmark::topic_names).unwrap_or_default();
+    let titles = Titles::of_topics(benchmark);
     breakdown(verdicts, &titles, |id| task_of(id, benchmark).map(|task| task.topic), bootstrap)
 }
 
@@ -48,13 +49,13 @@ pub fn by_task(
     benchmark: Option<&Benchmark>,
     bootstrap: &Bootstrap,
 ) -> Breakdown {
-    let titles = benchmark.map(Benchmark::task_names).unwrap_or_default();
+    let titles = Titles::of_tasks(benchmark);
     breakdown(verdicts, &titles, |id| task_of(id, benchmark), bootstrap)
 }
 
 fn breakdown<K: Ord + ToString>(
     verdicts: &[Verdict],
-    titles: &BTreeMap<K, &str>,
+    titles: &Titles<'_, K>,
     key: impl Fn(&str) -> Option<K>,
     bootstrap: &Bootstrap,
 ) -> Breakdown {
@@ -74,7 +75,7 @@ type Part<'a, T> = (String, Option<String>, Vec<&'a T>);
 /// The groups in the order of their keys, and how many items have no key.
 pub(crate) fn split<'a, T, K: Ord + ToString>(
     items: &'a [T],
-    titles: &BTreeMap<K, &str>,
+    titles: &Titles<'_, K>,
     key: impl Fn(&T) -> Option<K>,
 ) -> (Vec<Part<'a, T>>, usize) {
     let mut members: BTreeMap<K, Vec<&T>> = BTreeMap::new();
@@ -85,8 +86,6 @@ pub(crate) fn split<'a, T, K: Ord + ToString>(
             None => unplaced += 1,
         }
     }
-    let part = |(key, members): (K, _)| {
-        (key.to_string(), titles.get(&key).map(|&title| title.into()), members)
-    };
+    let part = |(key, members): (K, _)| (titles.id(&key), titles.name(&key), members);
     (members.into_iter().map(part).collect(), unplaced)
 }

@@ -47,6 +47,7 @@ mod ratings;
 pub mod scores;
 mod settling;
 mod tally;
+mod titles;
 mod uncertainty;
 mod warning;
 mod wins;

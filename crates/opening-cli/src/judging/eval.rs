@@ -12,8 +12,8 @@ use crate::progress::meter;
 pub struct Args {
     #[command(flatten)]
     answers: AnswerArgs,
-#[command(flatten)]
-policy: PolicyArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
     /// The folder for the battles, the verdicts and the store that lets the work resume
     #[arg(long, value_name = "DIR")]
     run: PathBuf,
@@ -53,7 +53,9 @@ impl Args {
         if !self.no_report {
             // The leaderboard is printed even where its report cannot be written.
             match done.write_run_report(&meter()) {
-                Ok(page) => printout.notes.extend(page.map(|page| format!("Report: {}", page.display()))),
+                Ok(page) => {
+                    printout.notes.extend(page.map(|page| format!("Report: {}", page.display())))
+                }
                 Err(error) => _ = printout.failure.get_or_insert(format!("no report: {error}")),
             }
         }

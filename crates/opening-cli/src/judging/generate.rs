@@ -2,16 +2,16 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
+
 use opening_eval::Printout;
-use opening_data::{Benchmark, Outputs};
 use opening_judge::hosted::{HostedGenerator, HostedModel};
 use opening_run::{Generation, GenerationMode, Run};
 use serde_json::{Map, Value};
 
 use super::hosted::{HostedArgs, json_object};
 use super::run::ShardArgs;
-use crate::progress::meter;
 use crate::inputs::{open_outputs, read_benchmark};
+use crate::progress::meter;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -79,12 +79,12 @@ impl Args {
         let default_run =
             || self.outputs.join(format!(".{}{}.run", self.name, self.shard.suffix()));
         let run = self.run.unwrap_or_else(default_run);
-let run = if self.hosted.is_dry_run() { Run::rehearse(run)? } else { Run::open(run)? };
-let run = self.shard.shard.into_iter().try_fold(run, Run::for_shard)?;
-let made = run.generate(&generator, &generation, &meter())?;
+        let run = if self.hosted.is_dry_run() { Run::rehearse(run)? } else { Run::open(run)? };
+        let run = self.shard.shard.into_iter().try_fold(run, Run::for_shard)?;
+        let made = run.generate(&generator, &generation, &meter())?;
         let mut printout = opening_eval::work::generated(&made, &run, &options.ledger)?;
-if run.is_rehearsal() {
-if !self.text_only && options.ledger.totals().deferred_chats > 0 {
+        if run.is_rehearsal() {
+            if !self.text_only && options.ledger.totals().deferred_chats > 0 {
                 printout.notes.push(
                     "Images come on top: one request for each, once the steps are written".into(),
                 );

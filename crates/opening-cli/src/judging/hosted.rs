@@ -10,8 +10,6 @@ use opening_judge::hosted::{HostedOptions, Ledger, Limits, Sampling, read_batch_
 
 use serde_json::{Map, Value};
 
-
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Hosted models")]
 pub struct HostedArgs {
@@ -132,7 +130,7 @@ impl HostedArgs {
     }
 
     /// Whether requests are only counted or exported.
-pub fn is_dry_run(&self) -> bool {
-self.dry_run || self.export_batch.is_some()
-}
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run || self.export_batch.is_some()
+    }
 }

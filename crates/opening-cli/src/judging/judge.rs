@@ -7,11 +7,11 @@ use opening_eval::files::refuse_overwrite;
 use opening_eval::{Evaluation, Printout};
 
 use super::options::{JudgeArgs, PolicyArgs};
-use super::run::{KeepingArgs, ShardArgs};
 use super::results::ResultArgs;
+use super::run::{KeepingArgs, ShardArgs};
 
-use crate::progress::meter;
 use crate::inputs::{allows_outside, open_outputs, read_benchmark};
+use crate::progress::meter;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,9 +30,9 @@ pub struct Args {
     /// Write the people's votes that --pairs holds to this file
     #[arg(long, value_name = "FILE", requires = "pairs", conflicts_with = "battles")]
     votes: Option<PathBuf>,
-#[command(flatten)]
-policy: PolicyArgs,
-#[command(flatten)]
+    #[command(flatten)]
+    policy: PolicyArgs,
+    #[command(flatten)]
     results: ResultArgs,
     /// Judge only the first N battles, for a trial
     #[arg(long, value_name = "N")]

@@ -18,5 +18,5 @@ impl Args {
     pub fn run(self) -> Result<Printout> {
         let into = self.results.run_folder(self.shards.iter().map(PathBuf::as_path))?;
         Ok(opening_eval::work::merge(&self.shards, &self.results.out, &into)?)
-}
+    }
 }

@@ -5,15 +5,12 @@ mod generate;
 mod hosted;
 mod judge;
 
-
 mod merge;
 mod options;
 mod results;
 mod run;
 mod score;
 mod scores;
-
-
 
 use anyhow::Result;
 use opening_eval::Printout;

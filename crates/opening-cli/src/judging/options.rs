@@ -9,8 +9,8 @@ use opening_judge::{Judge, JudgeOptions, JudgeSpec, Only, Prompt};
 use opening_run::{OnMissing, Policy};
 
 use super::hosted::HostedArgs;
-use crate::local::LocalArgs;
 use crate::inputs::{open_outputs, read_benchmark};
+use crate::local::LocalArgs;
 
 #[derive(clap::Args)]
 pub struct AnswerArgs {
@@ -20,7 +20,7 @@ pub struct AnswerArgs {
     /// The folder with each model's answers, as a folder or a file
     #[arg(long, value_name = "DIR")]
     outputs: PathBuf,
-    }
+}
 
 impl AnswerArgs {
     pub fn read(&self) -> Result<(Benchmark, Outputs)> {
@@ -30,7 +30,7 @@ impl AnswerArgs {
 
 #[derive(clap::Args)]
 pub struct PolicyArgs {
-/// Where a model has no answer: skip, forfeit or judge (as an empty answer)
+    /// Where a model has no answer: skip, forfeit or judge (as an empty answer)
     #[arg(long, value_name = "POLICY", default_value_t = Policy::default().missing_answer)]
     missing_answer: OnMissing,
     /// Where an image is not on disk: skip, forfeit or judge (what is there)
@@ -80,17 +80,17 @@ pub struct JudgeArgs {
 
 impl JudgeArgs {
     pub fn load(&self) -> Result<Box<dyn Judge>> {
-Ok(self.judge.load(&self.options()?)?)
-}
+        Ok(self.judge.load(&self.options()?)?)
+    }
 
-/// The evaluation with this judge.
-pub fn set_on<'a>(&self, evaluation: Evaluation<'a>) -> Result<Evaluation<'a>> {
-let evaluation = evaluation.judge_named(self.judge.clone()).judge_options(self.options()?);
-Ok(evaluation.dry_run(self.hosted.is_dry_run()))
-}
+    /// The evaluation with this judge.
+    pub fn set_on<'a>(&self, evaluation: Evaluation<'a>) -> Result<Evaluation<'a>> {
+        let evaluation = evaluation.judge_named(self.judge.clone()).judge_options(self.options()?);
+        Ok(evaluation.dry_run(self.hosted.is_dry_run()))
+    }
 
-fn options(&self) -> Result<JudgeOptions> {
-let mut options = JudgeOptions::default();
+    fn options(&self) -> Result<JudgeOptions> {
+        let mut options = JudgeOptions::default();
         options.both_orders = self.orders == Orders::Both;
         options.only = self.only;
         options.prompt = self.prompt.as_ref().map(Prompt::read).transpose()?;

@@ -20,5 +20,5 @@ impl ResultArgs {
     /// The run's folder, unless `--out` would replace its store or one of `inputs`.
     pub fn run_folder<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<RunFolder> {
         Ok(run_folder_for(&self.out, self.run.as_deref(), inputs)?)
-}
+    }
 }

@@ -2,14 +2,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use opening_eval::{Evaluation, Printout};
 use opening_data::Rubric;
+use opening_eval::{Evaluation, Printout};
 use opening_judge::{JudgeOptions, JudgeSpec};
 
-use super::options::{AnswerArgs, PolicyArgs};
-use super::run::{KeepingArgs, ShardArgs};
 use super::hosted::HostedArgs;
+use super::options::{AnswerArgs, PolicyArgs};
 use super::results::ResultArgs;
+use super::run::{KeepingArgs, ShardArgs};
 use crate::local::LocalArgs;
 use crate::progress::meter;
 
@@ -17,8 +17,8 @@ use crate::progress::meter;
 pub struct Args {
     #[command(flatten)]
     answers: AnswerArgs,
-#[command(flatten)]
-policy: PolicyArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
     #[command(flatten)]
     results: ResultArgs,
     /// openai, openai:MODEL, or builtin for the built-in judge's signals

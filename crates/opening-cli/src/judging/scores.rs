@@ -7,8 +7,8 @@ use opening_eval::analysis::{ScoresBy, scores};
 use opening_metrics::scores::{Compat, ScoreOptions};
 use opening_run::results::LoadedScores;
 
+use crate::inputs::read_benchmark;
 use crate::stats::{IntervalArgs, one_of};
-use crate::inputs::{read_benchmark};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,7 +17,7 @@ pub struct Args {
     files: Vec<PathBuf>,
     /// Show each criterion with its count and interval, or each category, topic or task
     #[arg(long, value_parser = one_of(ScoresBy::ALL, ScoresBy::name))]
-by: Option<ScoresBy>,
+    by: Option<ScoresBy>,
     /// The benchmark, for the names of topics and tasks, or where ids are not MMSSDDD
     /// [default: the run's]
     #[arg(long, value_name = "FILE")]
@@ -34,13 +34,13 @@ by: Option<ScoresBy>,
 
 impl Args {
     pub fn run(self) -> Result<Printout> {
-let rubric = self.rubric.map(Rubric::load).transpose()?;
-let loaded = LoadedScores::pool(&self.files, rubric.as_ref())?;
-let benchmark = self.benchmark.map(read_benchmark).transpose()?;
-let mut options = ScoreOptions::default();
-options.benchmark = benchmark.as_ref();
-options.rubric = rubric.as_ref();
-options.compat = self.compat;
-Ok(scores(loaded, self.by, &options, &self.intervals.bootstrap()?)?)
-}
+        let rubric = self.rubric.map(Rubric::load).transpose()?;
+        let loaded = LoadedScores::pool(&self.files, rubric.as_ref())?;
+        let benchmark = self.benchmark.map(read_benchmark).transpose()?;
+        let mut options = ScoreOptions::default();
+        options.benchmark = benchmark.as_ref();
+        options.rubric = rubric.as_ref();
+        options.compat = self.compat;
+        Ok(scores(loaded, self.by, &options, &self.intervals.bootstrap()?)?)
+    }
 }

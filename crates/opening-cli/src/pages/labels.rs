@@ -1,12 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use opening_data::Table;
 use opening_eval::Printout;
-use opening_data::{Benchmark, Table};
 use opening_web::labels::{ExportOptions, export, import};
 
-use crate::inputs::{read_benchmark};
-
+use crate::inputs::read_benchmark;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -56,7 +55,9 @@ impl Command {
                 let mut printout = Printout::new(&exported, [table]);
                 if !exported.duplicates.is_empty() {
                     let ids = exported.duplicates.join(", ");
-                    printout.notes.push(format!("Test instances whose input is also in dev: {ids}"));
+                    printout
+                        .notes
+                        .push(format!("Test instances whose input is also in dev: {ids}"));
                 }
                 Ok(printout)
             }

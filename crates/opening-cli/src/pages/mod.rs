@@ -9,7 +9,6 @@ mod votes;
 use anyhow::Result;
 use opening_eval::Printout;
 
-
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Write a report that opens from disk: leaderboards, audits and a battle browser

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use opening_data::Roster;
 use opening_eval::Printout;
-use opening_data::{Benchmark, Outputs, Roster};
 use opening_metrics::Bootstrap;
 use opening_web::Report;
 
-use crate::progress::meter;
 use crate::inputs::{open_outputs, read_benchmark};
+use crate::progress::meter;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -26,7 +26,7 @@ impl RewardArgs {
         if !self.rewards {
             return Ok(None);
         }
-        let (judge, _) = self.judge.load()?;
+        let judge = self.judge.load()?;
         say!("Rewards at POST /api/reward, from {}", one_line(&judge.identity().name));
         Ok(Some(Rewarding::new(judge, self.queue)))
     }

@@ -3,8 +3,8 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use opening_data::read_battles;
 use opening_eval::Printout;
-use opening_data::{Benchmark, Outputs, read_battles};
 use opening_run::RunFolder;
 use opening_run::votes::PollOptions;
 use opening_web::serve::{ServeOptions, Server, Voting};
@@ -83,7 +83,7 @@ impl Args {
         }
         say!("Serving. Each link is a secret. Stop with Ctrl-C at any time.");
         server.run()?;
-        Printout::new(&(), [])
+        Ok(Printout::new(&(), []))
     }
 }
 

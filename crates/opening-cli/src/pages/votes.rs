@@ -1,13 +1,11 @@
-
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use opening_eval::Printout;
-use opening_eval::files::refuse_overwrite;
 use opening_data::write_json;
+use opening_eval::Printout;
 use opening_eval::analysis;
+use opening_eval::files::refuse_overwrite;
 use opening_run::votes::read_votes;
-
 
 #[derive(clap::Args)]
 pub struct Args {

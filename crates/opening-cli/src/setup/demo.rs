@@ -2,9 +2,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use opening_eval::Printout;
 use clap::Parser;
 use opening_data::internal::write_bytes;
+use opening_eval::Printout;
 
 use opening_display::one_line;
 

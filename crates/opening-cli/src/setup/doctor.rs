@@ -1,9 +1,7 @@
 use anyhow::Result;
-use opening_eval::Printout;
 use opening_data::Table;
+use opening_eval::Printout;
 use opening_judge::local::{LocalOptions, Status, diagnose};
-
-use crate::cells::row;
 
 pub fn run() -> Result<Printout> {
     let found = diagnose(&LocalOptions::default())?;
@@ -15,7 +13,9 @@ pub fn run() -> Result<Printout> {
         [("runtime", runtime), ("device", &found.devices), ("model", &found.models)]
     {
         for finding in findings {
-            table.push(row![[kind, &finding.name, &finding.status.to_string(), &finding.detail]]);
+            table.push(
+                [kind, &finding.name, &finding.status.to_string(), &finding.detail].map(Into::into),
+            );
             broken.extend((finding.status == Status::Broken).then_some(finding.name.as_str()));
         }
     }

@@ -4,9 +4,8 @@ mod demo;
 mod doctor;
 
 use anyhow::Result;
-use opening_eval::Printout;
 use clap::CommandFactory;
-
+use opening_eval::Printout;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -29,7 +28,9 @@ impl Command {
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "opening", &mut script);
-                Ok(Printout::verbatim(String::from_utf8(script)?))
+                // A script is for the shell, in whatever format results are printed.
+                crate::output::write_stdout(&String::from_utf8(script)?)?;
+                std::process::exit(0)
             }
         }
     }

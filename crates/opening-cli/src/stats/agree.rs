@@ -23,9 +23,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Printout> {
-let bootstrap = &self.intervals.bootstrap()?;
+        let bootstrap = &self.intervals.bootstrap()?;
         let [reference, candidate] =
             LoadedVerdicts::read_two([&self.reference, &self.candidate], self.from.decider)?;
         Ok(analysis::agree(&reference, &candidate, &self.unseen, bootstrap)?)
-}
+    }
 }

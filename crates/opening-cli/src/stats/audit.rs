@@ -21,10 +21,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Printout> {
-let bootstrap = &self.intervals.bootstrap()?;
+        let bootstrap = &self.intervals.bootstrap()?;
         let (people, judges) = LoadedVerdicts::read_people_and_judges(&self.human, &self.judges)?;
         let (benchmark, outputs) = self.answers.read()?;
-let context = analysis::Context::new(benchmark.as_ref(), outputs.as_ref());
-Ok(analysis::audit(&people, &judges, context, bootstrap)?)
-}
+        let context = analysis::Context::new(benchmark.as_ref(), outputs.as_ref());
+        Ok(analysis::audit(&people, &judges, context, bootstrap)?)
+    }
 }

@@ -26,9 +26,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Printout> {
-let bootstrap = &self.intervals.bootstrap()?;
-let results = self.files.iter().map(|path| Loaded::read(path, self.from.decider));
-let results = results.collect::<Result<_, _>>()?;
-Ok(analysis::compare(results, self.rule, self.criterion.as_deref(), bootstrap)?)
-}
+        let bootstrap = &self.intervals.bootstrap()?;
+        let results = self.files.iter().map(|path| Loaded::read(path, self.from.decider));
+        let results = results.collect::<Result<_, _>>()?;
+        Ok(analysis::compare(results, self.rule, self.criterion.as_deref(), bootstrap)?)
+    }
 }

@@ -22,8 +22,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Printout> {
-let bootstrap = &self.intervals.bootstrap()?;
-let (people, judges) = LoadedVerdicts::read_people_and_judges(&self.human, &[self.judge])?;
+        let bootstrap = &self.intervals.bootstrap()?;
+        let (people, judges) = LoadedVerdicts::read_people_and_judges(&self.human, &[self.judge])?;
         Ok(analysis::correct(&people, &judges[0], self.rule, bootstrap)?)
-}
+    }
 }

@@ -25,8 +25,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Printout> {
-let read = |path| Loaded::read(path, self.from.decider);
-let sets = [read(&self.first)?, read(&self.second)?];
-Ok(analysis::correlate(&sets, self.rule, self.criterion.as_deref())?)
-}
+        let read = |path| Loaded::read(path, self.from.decider);
+        let sets = [read(&self.first)?, read(&self.second)?];
+        Ok(analysis::correlate(&sets, self.rule, self.criterion.as_deref())?)
+    }
 }

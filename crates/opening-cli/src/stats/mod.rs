@@ -16,8 +16,6 @@ use anyhow::Result;
 use opening_eval::Printout;
 pub use options::{FromArg, IntervalArgs, one_of};
 
-
-
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Pair models into battles

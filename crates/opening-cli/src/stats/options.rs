@@ -55,9 +55,9 @@ pub struct SizeArgs {
 
 impl SizeArgs {
     pub fn read(&self) -> Result<(Option<Benchmark>, Option<Outputs>)> {
-let benchmark = self.benchmark.as_ref().map(read_benchmark).transpose()?;
-Ok((benchmark, self.outputs.as_ref().map(open_outputs).transpose()?))
-}
+        let benchmark = self.benchmark.as_ref().map(read_benchmark).transpose()?;
+        Ok((benchmark, self.outputs.as_ref().map(open_outputs).transpose()?))
+    }
 }
 
 /// Parses one of a library's named choices.

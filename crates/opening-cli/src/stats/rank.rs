@@ -36,14 +36,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Printout> {
-let bootstrap = &self.intervals.bootstrap()?;
-let verdicts = LoadedVerdicts::pool(&self.files, self.from.decider)?;
-let (benchmark, outputs) = self.answers.read()?;
-let mut options = RankOptions::default();
-options.by = self.by;
-options.majority = self.majority;
-options.controls = self.control;
-options.new_models = self.new_model;
-Ok(rank(verdicts, &options, Context::new(benchmark.as_ref(), outputs.as_ref()), bootstrap)?)
-}
+        let bootstrap = &self.intervals.bootstrap()?;
+        let verdicts = LoadedVerdicts::pool(&self.files, self.from.decider)?;
+        let (benchmark, outputs) = self.answers.read()?;
+        let mut options = RankOptions::default();
+        options.by = self.by;
+        options.majority = self.majority;
+        options.controls = self.control;
+        options.new_models = self.new_model;
+        Ok(rank(verdicts, &options, Context::new(benchmark.as_ref(), outputs.as_ref()), bootstrap)?)
+    }
 }

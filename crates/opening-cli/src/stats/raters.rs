@@ -9,7 +9,7 @@ use opening_metrics::{AgreementRule, majority};
 use opening_run::results::LoadedVerdicts;
 
 use super::options::{FromArg, IntervalArgs, one_of};
-use crate::inputs::{read_benchmark};
+use crate::inputs::read_benchmark;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,7 +46,7 @@ impl Args {
         };
         let written = self.write_files(&votes, bootstrap.seed())?;
         let mut printout = analysis::raters(&votes, self.rule, bootstrap);
-printout.notes.extend(written);
+        printout.notes.extend(written);
         Ok(printout)
     }
 
@@ -73,4 +73,3 @@ printout.notes.extend(written);
         Ok(notes)
     }
 }
-

@@ -7,8 +7,8 @@ use opening_eval::{Printout, analysis};
 use opening_run::results::LoadedVerdicts;
 
 use super::options::FromArg;
+use crate::inputs::read_benchmark;
 use crate::pairing::PairingArgs;
-use crate::inputs::{read_benchmark};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,17 +38,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Printout> {
-let benchmark = read_benchmark(&self.benchmark)?;
+        let benchmark = read_benchmark(&self.benchmark)?;
         let inputs = self.adaptive.iter().chain(&self.roster).map(PathBuf::as_path);
         refuse_overwrite(&self.out, inputs.chain([benchmark.path()]))?;
         let mut options = analysis::SampleOptions::default();
-options.so_far = LoadedVerdicts::pool(&self.adaptive, self.from.decider)?;
-options.roster = self.roster.map(Roster::read).transpose()?;
-options.models = self.models;
-options.pairing = self.pairing.pairing();
-options.seed = self.pairing.seed;
-options.limit = self.pairing.limit;
-options.adaptive_count = self.count;
-Ok(analysis::sample(&benchmark, &options, &self.out)?)
-}
+        options.so_far = LoadedVerdicts::pool(&self.adaptive, self.from.decider)?;
+        options.roster = self.roster.map(Roster::read).transpose()?;
+        options.models = self.models;
+        options.pairing = self.pairing.pairing();
+        options.seed = self.pairing.seed;
+        options.limit = self.pairing.limit;
+        options.adaptive_count = self.count;
+        Ok(analysis::sample(&benchmark, &options, &self.out)?)
+    }
 }

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use opening_eval::Printout;
-use opening_data::Table;
+
+use opening_eval::{Printout, analysis};
 use opening_judge::Prompt;
 use opening_run::results::Omissions;
 use opening_train::export::{self, Exported};
 use opening_train::{Pairs, Split};
 
-use super::input::{CorpusArgs, PairArgs, describe};
+use super::input::{CorpusArgs, PairArgs};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -72,16 +72,6 @@ impl Common {
     }
 
     fn show(&self, exported: &Exported, omissions: &Omissions) -> Result<Printout> {
-        let mut table =
-            Table::new(format!("Exported to {}", self.out.display()), ["split", "records"]);
-        table.push(["train".into(), exported.train.into()]);
-        table.push(["val".into(), exported.val.into()]);
-        let mut printout = Printout::new(exported, [table]);
-        describe(&exported.accounts, omissions, &mut printout);
-        printout.note_count(exported.escaped, "Records in which a control mark was escaped");
-        printout.notes.extend(exported.files.iter().map(|file| format!("Wrote {}", file.display())));
-        let stale = |file: &PathBuf| format!("Kept from an earlier export: {}", file.display());
-        printout.notes.extend(exported.stale_files.iter().map(stale));
-        Ok(printout)
+        Ok(analysis::exported(exported, &self.out, omissions))
     }
 }

@@ -4,16 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use opening_eval::Printout;
-use opening_data::{Benchmark, Outputs};
+
 use opening_run::results::{LoadedVerdicts, Omissions};
-use opening_train::{Accounts, Corpus, Pairs, Split, SplitBy};
+use opening_train::{Corpus, Pairs, Split, SplitBy};
 
-use crate::cells::note_omissions;
-use crate::stats::FromArg;
 use crate::inputs::{open_outputs, read_benchmark};
-
-const FAILURES_SHOWN: usize = 5;
+use crate::stats::FromArg;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum MissingImage {
@@ -97,18 +93,4 @@ impl PairArgs {
         }
         Ok((pairs, omissions))
     }
-}
-
-/// Notes what was left out, and makes a failed pair a failure of the command.
-pub fn describe(accounts: &Accounts, omissions: &Omissions, output: &mut Printout) {
-    note_omissions(printout, omissions);
-    for (reason, &count) in &accounts.left_out {
-        printout.note_count(count, &format!("Left out, as {reason}"));
-    }
-    printout.note_count(accounts.missing_images, "Pairs that lack an image, which is not on disk");
-    for failure in accounts.failures.iter().take(FAILURES_SHOWN) {
-        printout.notes.push(format!("Failed: {}: {}", failure.battle, failure.cause));
-    }
-    let failed = accounts.failures.len();
-    printout.failure = (failed > 0).then(|| format!("pairs that failed and were left out: {failed}"));
 }

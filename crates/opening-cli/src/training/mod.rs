@@ -8,7 +8,6 @@ use anyhow::{Result, anyhow};
 use opening_eval::Printout;
 use opening_train::Error;
 
-
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Write training data for a judge or a generator

@@ -1,14 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use opening_eval::Printout;
 use opening_eval::files::refuse_overwrite;
-use opening_data::{Cell, Table};
+use opening_eval::{Printout, analysis};
 use opening_judge::local::{BuiltinJudge, TrainedJudge};
-use opening_train::{FitOptions, HeldOut, TrainOptions, train};
+use opening_train::{FitOptions, TrainOptions, train};
 
-use super::input::{CorpusArgs, PairArgs, describe};
-use crate::cells::{bounded, note_warnings, row};
+use super::input::{CorpusArgs, PairArgs};
+
 use crate::local::LocalArgs;
 use crate::progress::meter;
 
@@ -61,43 +60,9 @@ impl Args {
         let judge = BuiltinJudge::load(&self.local.options())?;
         let trained = train(&judge, &pairs, &options, &meter())?;
         trained.write(&self.out)?;
-        let summary = &trained.summary;
+        let mut printout = analysis::trained(&trained, &options, &omissions);
 
-        let mut printout = Printout::new(summary, [self.table(&summary.held_out)]);
-        for (source, &count) in &summary.trained_on {
-            printout.note_count(count, &format!("Pairs trained on ({source})"));
-        }
-        printout.note_count(summary.unseen_pairs, "Not trained on, as a generator is unseen");
-        if let Some(row) = summary.held_out.first() {
-            note_warnings(&mut printout, &row.agreement.warnings);
-        }
-        describe(&summary.accounts, &omissions, &mut printout);
         printout.notes.push(format!("Use it with --judge local:{out}"));
         Ok(printout)
-    }
-
-    fn table(&self, rows: &[HeldOut]) -> Table {
-        let how = self.folds.map_or("Held-out".into(), |k| format!("{k}-fold cross-validated"));
-        let header = "pairs models judge battles agreement low high gain gain_low gain_high";
-        let title = format!("{how} agreement, force divided, with 95% intervals");
-        let mut table = Table::new(title, header.split(' '));
-
-        for kind in rows.chunk_by(|x, y| x.source == y.source) {
-            let groups = &["all", "seen", "unseen"][..if self.unseen.is_empty() { 1 } else { 3 }];
-            for (at, &models) in groups.iter().enumerate() {
-                for HeldOut { source, judge, agreement, gain, .. } in kind {
-                    let rate = [agreement.all, agreement.seen, agreement.unseen][at].force_divided;
-                    let gain = gain.filter(|_| at == 0).unwrap_or_default();
-                    let source = source.map_or("all".into(), |source| source.to_string());
-                    table.push(row![
-                        [source, models.into(), judge.to_string()],
-                        [rate.battles],
-                        bounded(rate.rate, rate.interval, Cell::rate),
-                        bounded(gain.value, gain.interval, Cell::rate),
-                    ]);
-                }
-            }
-        }
-        table
     }
 }

@@ -15,42 +15,44 @@ use crate::show::notes::{note_unmatched, note_warnings, with_intervals};
 /// # Errors
 ///
 /// Fails where an answer cannot be read, or a judge shares no battle with the people.
-pub fn audit(people: &LoadedVerdicts, judges: &[LoadedVerdicts], context: Context<'_>, bootstrap: &Bootstrap) -> Result<Printout> {
-let sizes = context.sizes(&people.verdicts)?;
-let mut options = AuditOptions::default();
-        let recorded = judges.iter().chain([people]).find_map(|loaded| loaded.tasks.as_ref());
-        options.benchmark = context.benchmark.or(recorded);
-        options.sizes = sizes.as_ref();
-        let named: Vec<_> = judges.iter().map(|j| (j.source.as_str(), &j.verdicts[..])).collect();
-        let found = opening_metrics::audit(&people.verdicts, &named, &options, bootstrap)?;
+pub fn audit(
+    people: &LoadedVerdicts,
+    judges: &[LoadedVerdicts],
+    context: Context<'_>,
+    bootstrap: &Bootstrap,
+) -> Result<Printout> {
+    let sizes = context.sizes(&people.verdicts)?;
+    let mut options = AuditOptions::default();
+    let recorded = judges.iter().chain([people]).find_map(|loaded| loaded.tasks.as_ref());
+    options.benchmark = context.benchmark.or(recorded);
+    options.sizes = sizes.as_ref();
+    let named: Vec<_> = judges.iter().map(|j| (j.source.as_str(), &j.verdicts[..])).collect();
+    let found = opening_metrics::audit(&people.verdicts, &named, &options, bootstrap)?;
 
-        let mut tables = vec![summary(&found, &people.source), between_judges(&found)];
-        for judge in &found.judges {
-            tables
-                .extend([confusion, biases, leaderboards, topics, calibration].map(|of| of(judge)));
+    let mut tables = vec![summary(&found, &people.source), between_judges(&found)];
+    for judge in &found.judges {
+        tables.extend([confusion, biases, leaderboards, topics, calibration].map(|of| of(judge)));
+    }
+    tables.retain(|table| !table.rows.is_empty());
+    let omissions = judges.iter().chain([people]).map(|loaded| &loaded.omissions);
+    let mut printout = with_intervals(&found, tables, omissions, bootstrap);
+    if sizes.is_none() {
+        printout.notes.push("The bias to length and images needs --benchmark and --outputs".into());
+    }
+    for judge in &found.judges {
+        let start = printout.notes.len();
+        note_unmatched(&mut printout, &judge.left_out, [&people.source, "it"]);
+        printout.note_count(
+            judge.unplaced,
+            "In no topic, as their task is unknown without --benchmark",
+        );
+        if judge.calibration.is_none() {
+            printout.notes.push("No calibration, as it gives no probabilities".into());
         }
-        tables.retain(|table| !table.rows.is_empty());
-        let omissions = judges.iter().chain([people]).map(|loaded| &loaded.omissions);
-        let mut printout = with_intervals(&found, tables, omissions, bootstrap);
-        if sizes.is_none() {
-            printout
-                .notes
-                .push("The bias to length and images needs --benchmark and --outputs".into());
-        }
-        for judge in &found.judges {
-            let start = printout.notes.len();
-            note_unmatched(&mut printout, &judge.left_out, [&people.source, "it"]);
-            printout.note_count(
-                judge.unplaced,
-                "In no topic, as their task is unknown without --benchmark",
-            );
-            if judge.calibration.is_none() {
-                printout.notes.push("No calibration, as it gives no probabilities".into());
-            }
-            printout.notes[start..].iter_mut().for_each(|n| *n = format!("{}: {n}", judge.name));
-        }
-        note_warnings(&mut printout, found.judges.iter().flat_map(|judge| &judge.warnings));
-        Ok(printout)
+        printout.notes[start..].iter_mut().for_each(|n| *n = format!("{}: {n}", judge.name));
+    }
+    note_warnings(&mut printout, found.judges.iter().flat_map(|judge| &judge.warnings));
+    Ok(printout)
 }
 
 fn rate(rate: Rate) -> impl Iterator<Item = Cell> {
@@ -129,8 +131,9 @@ fn topics(judge: &JudgeAudit) -> Table {
     let mut table = Table::new(title, ["id", "topic", "battles", "agreement", "low", "high"]);
     for topic in &judge.topics {
         let names = [&topic.id, topic.name.as_deref().unwrap_or("")];
-        table.push(row![names, rate(topic.agreement.force_divided)]); }
-without_repeated_ids(table)
+        table.push(row![names, rate(topic.agreement.force_divided)]);
+    }
+    without_repeated_ids(table)
 }
 
 fn calibration(judge: &JudgeAudit) -> Table {

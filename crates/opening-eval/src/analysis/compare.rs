@@ -22,43 +22,48 @@ struct Figures<'a> {
 /// # Errors
 ///
 /// Fails where `results` mixes verdicts with scores, or has no two models.
-pub fn compare(results: Vec<Loaded>, rule: TieRule, criterion: Option<&str>, bootstrap: &Bootstrap) -> Result<Printout> {
-let (mut votes, mut scores) = (Vec::new(), Vec::new());
-for loaded in results {
-    match loaded {
-Loaded::Verdicts(more) => votes.push(more),
-                Loaded::Scores(more) => scores.push(more),
-            }
+pub fn compare(
+    results: Vec<Loaded>,
+    rule: TieRule,
+    criterion: Option<&str>,
+    bootstrap: &Bootstrap,
+) -> Result<Printout> {
+    let (mut votes, mut scores) = (Vec::new(), Vec::new());
+    for loaded in results {
+        match loaded {
+            Loaded::Verdicts(more) => votes.push(more),
+            Loaded::Scores(more) => scores.push(more),
         }
-        let (votes, scores) = (LoadedVerdicts::join(votes)?, LoadedScores::join(scores)?);
-        
-        let (measure, found, cell): (_, _, fn(Option<f64>) -> Cell) = if scores.scores.is_empty() {
-            ensure!(criterion.is_none(), "--criterion is for scores, and these are votes");
-            let found = Comparisons::of_verdicts(&votes.verdicts, rule, bootstrap)?;
-            (rule.name(), found, Cell::rate)
-        } else {
-ensure!(votes.verdicts.is_empty(), "votes and scores cannot be pooled; compare each alone");
-            let found = Comparisons::of_scores(&scores.scores, criterion, bootstrap)?;
-            (criterion.unwrap_or("overall"), found, coefficient)
-        };
-        let comparisons = &found.comparisons;
-        ensure!(!comparisons.is_empty(), "there are no two models to compare");
+    }
+    let (votes, scores) = (LoadedVerdicts::join(votes)?, LoadedScores::join(scores)?);
 
-        let title = format!("Paired tests of {measure}, with Holm's correction");
-        let mut table =
-            Table::new(title, [&["first", "second", "instances"][..], &DIFFERENCE].concat());
-        for pair in comparisons {
-            let names = [pair.first.as_str(), &pair.second];
-            table.push(row![names, [pair.instances], difference(pair.difference, cell)]);
-        }
-        let unusable_scores = scores.omissions.unusable_scores;
-        let figures = Figures { measure, found: &found, unusable_scores };
-        let omissions = [&votes.omissions, &scores.omissions];
-        let mut printout = with_intervals(figures, [table], omissions, bootstrap);
-        let apart = comparisons.iter().filter(|pair| pair.instances == 0).count();
-        printout.note_count(apart, "Pairs not tested, as no instance or opponent links them");
-        let alone = votes.verdicts.iter().filter(|vote| vote.battle.is_self_battle());
-        note_self_battles(&mut printout, alone.count());
-        note_warnings(&mut printout, &found.warnings);
-        Ok(printout)
+    let (measure, found, cell): (_, _, fn(Option<f64>) -> Cell) = if scores.scores.is_empty() {
+        ensure!(criterion.is_none(), "--criterion is for scores, and these are votes");
+        let found = Comparisons::of_verdicts(&votes.verdicts, rule, bootstrap)?;
+        (rule.name(), found, Cell::rate)
+    } else {
+        ensure!(votes.verdicts.is_empty(), "votes and scores cannot be pooled; compare each alone");
+        let found = Comparisons::of_scores(&scores.scores, criterion, bootstrap)?;
+        (criterion.unwrap_or("overall"), found, coefficient)
+    };
+    let comparisons = &found.comparisons;
+    ensure!(!comparisons.is_empty(), "there are no two models to compare");
+
+    let title = format!("Paired tests of {measure}, with Holm's correction");
+    let mut table =
+        Table::new(title, [&["first", "second", "instances"][..], &DIFFERENCE].concat());
+    for pair in comparisons {
+        let names = [pair.first.as_str(), &pair.second];
+        table.push(row![names, [pair.instances], difference(pair.difference, cell)]);
+    }
+    let unusable_scores = scores.omissions.unusable_scores;
+    let figures = Figures { measure, found: &found, unusable_scores };
+    let omissions = [&votes.omissions, &scores.omissions];
+    let mut printout = with_intervals(figures, [table], omissions, bootstrap);
+    let apart = comparisons.iter().filter(|pair| pair.instances == 0).count();
+    printout.note_count(apart, "Pairs not tested, as no instance or opponent links them");
+    let alone = votes.verdicts.iter().filter(|vote| vote.battle.is_self_battle());
+    note_self_battles(&mut printout, alone.count());
+    note_warnings(&mut printout, &found.warnings);
+    Ok(printout)
 }

@@ -16,6 +16,8 @@ mod ranking;
 mod raters;
 mod sample;
 pub(crate) mod scores;
+#[cfg(feature = "train")]
+mod training;
 mod votes;
 
 use opening_data::{AnswerSizes, Benchmark, Outputs, Verdict};
@@ -32,6 +34,8 @@ pub use self::ranking::Ranking;
 pub use self::raters::raters;
 pub use self::sample::{SampleOptions, sample};
 pub use self::scores::{ScoresBy, scores};
+#[cfg(feature = "train")]
+pub use self::training::{exported, trained};
 pub use self::votes::votes;
 use crate::Result;
 

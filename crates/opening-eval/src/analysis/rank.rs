@@ -28,7 +28,8 @@ pub enum RankBy {
 
 impl RankBy {
     /// Every view.
-    pub const ALL: &[Self] = &[Self::Category, Self::Topic, Self::Task, Self::Opponent, Self::Rule, Self::Size];
+    pub const ALL: &[Self] =
+        &[Self::Category, Self::Topic, Self::Task, Self::Opponent, Self::Rule, Self::Size];
 
     /// Its name on the command line and in Python.
     pub fn name(self) -> &'static str {
@@ -62,45 +63,52 @@ pub struct RankOptions {
 /// # Errors
 ///
 /// Fails where an option needs what the verdicts or the context lack.
-pub fn rank(loaded: LoadedVerdicts, options: &RankOptions, context: Context<'_>, bootstrap: &Bootstrap) -> Result<Printout> {
-let LoadedVerdicts { mut verdicts, omissions, source, tasks, .. } = loaded;
-let votes = verdicts.len();
-        if options.majority {
-            ensure!(
-                verdicts.iter().all(|verdict| !verdict.battle.instance.is_empty()),
-                "{source}: --majority needs instance ids, to tell which votes are on one battle"
-            );
-            verdicts = majority(&verdicts);
-        }
-        let sizes = context.sizes(&verdicts)?;
+pub fn rank(
+    loaded: LoadedVerdicts,
+    options: &RankOptions,
+    context: Context<'_>,
+    bootstrap: &Bootstrap,
+) -> Result<Printout> {
+    let LoadedVerdicts { mut verdicts, omissions, source, tasks, .. } = loaded;
+    let votes = verdicts.len();
+    if options.majority {
         ensure!(
-            sizes.is_some() || options.controls.iter().all(|&control| control == Control::Side),
-            "to control for length or images, give the answers with --benchmark and --outputs"
+            verdicts.iter().all(|verdict| !verdict.battle.instance.is_empty()),
+            "{source}: --majority needs instance ids, to tell which votes are on one battle"
         );
-        let mut rating = RatingOptions::default();
-        rating.controls.clone_from(&options.controls);
-rating.new_models.clone_from(&options.new_models);
-        rating.sizes = sizes.as_ref();
+        verdicts = majority(&verdicts);
+    }
+    let sizes = context.sizes(&verdicts)?;
+    ensure!(
+        sizes.is_some() || options.controls.iter().all(|&control| control == Control::Side),
+        "to control for length or images, give the answers with --benchmark and --outputs"
+    );
+    let mut rating = RatingOptions::default();
+    rating.controls.clone_from(&options.controls);
+    rating.new_models.clone_from(&options.new_models);
+    rating.sizes = sizes.as_ref();
 
-        let mut ranking = Ranking::new(&verdicts, &rating, *bootstrap)?;
-        let benchmark = context.benchmark.or(tasks.as_ref());
-        (ranking.undecided, ranking.omissions) = (omissions.undecided, omissions);
-        ranking.detail = options.by.map(|by| match by {
-            RankBy::Category | RankBy::Topic => Detail::Breakdown(by_topic(&verdicts, benchmark, bootstrap)),
-            RankBy::Task => Detail::Breakdown(by_task(&verdicts, benchmark, bootstrap)),
-            RankBy::Opponent => Detail::HeadToHead(head_to_head(&verdicts, bootstrap)),
-            RankBy::Rule => Detail::Rules(opening_metrics::TieRule::ALL),
-            RankBy::Size => Detail::Settling(settling(&verdicts, bootstrap)),
-        });
-        if let Some(Detail::Breakdown(breakdown)) = &ranking.detail {
-            ensure!(
-                !breakdown.groups.is_empty(),
-                "{source}: no instance has a known task; name their benchmark with --benchmark"
-            );
+    let mut ranking = Ranking::new(&verdicts, &rating, *bootstrap)?;
+    let benchmark = context.benchmark.or(tasks.as_ref());
+    (ranking.undecided, ranking.omissions) = (omissions.undecided, omissions);
+    ranking.detail = options.by.map(|by| match by {
+        RankBy::Category | RankBy::Topic => {
+            Detail::Breakdown(by_topic(&verdicts, benchmark, bootstrap))
         }
-        let mut printout = Printout::new(&ranking, []);
-        ranking.describe(&mut printout);
-        printout.note_count(votes - verdicts.len(), "Votes merged by --majority");
-        printout.failure = ranking.is_empty().then(|| "no battle is between two models".into());
-        Ok(printout)
+        RankBy::Task => Detail::Breakdown(by_task(&verdicts, benchmark, bootstrap)),
+        RankBy::Opponent => Detail::HeadToHead(head_to_head(&verdicts, bootstrap)),
+        RankBy::Rule => Detail::Rules(opening_metrics::TieRule::ALL),
+        RankBy::Size => Detail::Settling(settling(&verdicts, bootstrap)),
+    });
+    if let Some(Detail::Breakdown(breakdown)) = &ranking.detail {
+        ensure!(
+            !breakdown.groups.is_empty(),
+            "{source}: no instance has a known task; name their benchmark with --benchmark"
+        );
+    }
+    let mut printout = Printout::new(&ranking, []);
+    ranking.describe(&mut printout);
+    printout.note_count(votes - verdicts.len(), "Votes merged by --majority");
+    printout.failure = ranking.is_empty().then(|| "no battle is between two models".into());
+    Ok(printout)
 }

@@ -175,8 +175,11 @@ fn by_group(title: String, breakdown: &Breakdown) -> Table {
     for group in &breakdown.groups {
         let names = [group.id.as_str(), group.name.as_deref().unwrap_or("")];
         for model in &group.leaderboard.models {
-            table.push(row![names, rates(model), ranks(model)]); } }
-without_repeated_ids(table) }
+            table.push(row![names, rates(model), ranks(model)]);
+        }
+    }
+    without_repeated_ids(table)
+}
 
 fn by_opponent(title: String, matchups: &[Matchup]) -> Table {
     let mut table = rates_table(title, &["against"], &[]);

@@ -7,19 +7,19 @@ use crate::show::notes::{note_forfeits, note_warnings, with_intervals};
 
 /// How well raters agree among themselves, as `opening raters` prints it.
 pub fn raters(votes: &LoadedVerdicts, rule: AgreementRule, bootstrap: &Bootstrap) -> Printout {
-let found = rater_agreement(&votes.verdicts, rule, bootstrap);
-let tables = [coefficients(&found), each_rater(&found)];
-let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
-// Setting different raters against each other is the point here.
-let mut omissions = votes.omissions.clone();
-omissions.pooled_unknown.clear();
-let mut printout = with_intervals(&found, tables, [&omissions], bootstrap);
-let alone = found.battles - found.battles_with_several;
-        printout.note_count(alone, "Battles left out, as they have one rater");
-        printout.note_count(found.repeated_votes, "Further votes by one rater, counted by majority");
-        note_forfeits(&mut printout, found.forfeits);
-        note_warnings(&mut printout, &found.warnings);
-        printout
+    let found = rater_agreement(&votes.verdicts, rule, bootstrap);
+    let tables = [coefficients(&found), each_rater(&found)];
+    let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
+    // Setting different raters against each other is the point here.
+    let mut omissions = votes.omissions.clone();
+    omissions.pooled_unknown.clear();
+    let mut printout = with_intervals(&found, tables, [&omissions], bootstrap);
+    let alone = found.battles - found.battles_with_several;
+    printout.note_count(alone, "Battles left out, as they have one rater");
+    printout.note_count(found.repeated_votes, "Further votes by one rater, counted by majority");
+    note_forfeits(&mut printout, found.forfeits);
+    note_warnings(&mut printout, &found.warnings);
+    printout
 }
 
 fn coefficients(found: &RaterAgreement) -> Table {

@@ -54,29 +54,35 @@ struct Json<'a> {
 /// # Errors
 ///
 /// Fails where the scores are on different rubrics, or `by` needs tasks that are not known.
-pub fn scores(loaded: LoadedScores, by: Option<ScoresBy>, options: &ScoreOptions<'_>, bootstrap: &Bootstrap) -> Result<Printout> {
-let LoadedScores { scores, unusable, flaws, omissions, source, tasks, .. } = loaded;
-let mut options = options.clone();
-options.benchmark = options.benchmark.or(tasks.as_ref());
-let summary = summarise(&scores, &options, bootstrap)?;
-ensure!(
-            !(matches!(by, Some(ScoresBy::Category | ScoresBy::Topic | ScoresBy::Task)) && summary.tasks.is_empty()),
-            "{source}: no instance has a known task; name their benchmark with --benchmark"
-        );
+pub fn scores(
+    loaded: LoadedScores,
+    by: Option<ScoresBy>,
+    options: &ScoreOptions<'_>,
+    bootstrap: &Bootstrap,
+) -> Result<Printout> {
+    let LoadedScores { scores, unusable, flaws, omissions, source, tasks, .. } = loaded;
+    let mut options = options.clone();
+    options.benchmark = options.benchmark.or(tasks.as_ref());
+    let summary = summarise(&scores, &options, bootstrap)?;
+    ensure!(
+        !(matches!(by, Some(ScoresBy::Category | ScoresBy::Topic | ScoresBy::Task))
+            && summary.tasks.is_empty()),
+        "{source}: no instance has a known task; name their benchmark with --benchmark"
+    );
 
-        let json =
-            Json { summary: &summary, unusable: &unusable, flaws: &flaws, omissions: &omissions };
-        let mut printout = Printout::new(&json, []);
-        describe(&summary, by, options.benchmark, &mut printout);
-        // The unusable records are counted below, with examples.
-        let mut of_runs = omissions;
-        of_runs.unusable_scores = 0;
-        note_omissions(&mut printout, &of_runs);
-        for (messages, what) in [(unusable, "Records left out"), (flaws, "Records used in part")] {
-            printout.note_count(messages.len(), what);
-            printout.notes.extend(messages.into_iter().take(EXAMPLES));
-        }
-        Ok(printout)
+    let json =
+        Json { summary: &summary, unusable: &unusable, flaws: &flaws, omissions: &omissions };
+    let mut printout = Printout::new(&json, []);
+    describe(&summary, by, options.benchmark, &mut printout);
+    // The unusable records are counted below, with examples.
+    let mut of_runs = omissions;
+    of_runs.unusable_scores = 0;
+    note_omissions(&mut printout, &of_runs);
+    for (messages, what) in [(unusable, "Records left out"), (flaws, "Records used in part")] {
+        printout.note_count(messages.len(), what);
+        printout.notes.extend(messages.into_iter().take(EXAMPLES));
+    }
+    Ok(printout)
 }
 
 pub(crate) fn describe(
@@ -104,7 +110,11 @@ pub(crate) fn describe(
         }
     });
     if by.is_none() && benchmark.is_some_and(Benchmark::is_split_by_context) {
-        printout.tables.push(by_group("With and without a given context", summary, &summary.topics));
+        printout.tables.push(by_group(
+            "With and without a given context",
+            summary,
+            &summary.topics,
+        ));
     }
     printout.note_count(
         summary.repeated_rows,
@@ -150,8 +160,11 @@ fn by_group(title: &str, summary: &ScoreSummary, groups: &[ScoreGroup]) -> Table
     for group in groups {
         let lead = [group.id.as_str(), group.name.as_deref().unwrap_or("")].map(Cell::from);
         for model in &group.models {
-            table.push(lead.iter().cloned().chain(cells(model, summary))); } }
-without_repeated_ids(table) }
+            table.push(lead.iter().cloned().chain(cells(model, summary)));
+        }
+    }
+    without_repeated_ids(table)
+}
 
 fn by_criterion(title: &str, summary: &ScoreSummary) -> Table {
     let header = ["criterion", "model", "count", "mean", "low", "high"];

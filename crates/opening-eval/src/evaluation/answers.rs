@@ -13,7 +13,12 @@ pub(super) enum Given {
 }
 
 impl Given {
-    pub(super) fn add_to(&self, outputs: &mut Outputs, model: &str, benchmark: &Benchmark) -> Result<()> {
+    pub(super) fn add_to(
+        &self,
+        outputs: &mut Outputs,
+        model: &str,
+        benchmark: &Benchmark,
+    ) -> Result<()> {
         match self {
             Self::InOrder(answers) => {
                 let (given, questions) = (answers.len(), benchmark.instances().len());

@@ -171,8 +171,12 @@ impl Evaluated {
     /// # Errors
     ///
     /// Fails where the report cannot be written.
-    pub fn write_run_report(&self, progress: opening_display::OnProgress<'_>) -> Result<Option<PathBuf>> {
-        let has_news = |folder: &&RunFolder| self.judged.decided_any() || **folder == self.setting.folder;
+    pub fn write_run_report(
+        &self,
+        progress: opening_display::OnProgress<'_>,
+    ) -> Result<Option<PathBuf>> {
+        let has_news =
+            |folder: &&RunFolder| self.judged.decided_any() || **folder == self.setting.folder;
         match self.folder().filter(has_news) {
             Some(folder) if self.setting.shard.is_none() => {
                 Ok(Some(self.report()?.write(folder.report(), progress)?))

@@ -29,8 +29,8 @@ impl Evaluation<'_> {
             None => Some(self.plan.schedule(&answers)?),
         };
         self.go_offline_for_dry_run()?;
-let run = self.open_run()?;
-let judge = self.stop.guard(self.load_judge()?);
+        let run = self.open_run()?;
+        let judge = self.stop.guard(self.load_judge()?);
         let judged = match &mut schedule {
             Some(schedule) => run.judge_schedule(&judge, &answers, schedule, &self.progress)?,
             None => {
@@ -73,7 +73,9 @@ let judge = self.stop.guard(self.load_judge()?);
             Worker::Scorer(scorer) => Box::new(*scorer),
             Worker::Judge(judge) => {
                 let name = judge.identity().name;
-                return Err(Error::Request(format!("{name} compares two answers, and gives no scores")));
+                return Err(Error::Request(format!(
+                    "{name} compares two answers, and gives no scores"
+                )));
             }
         };
         let scorer = self.stop.guard(scorer);
@@ -113,7 +115,8 @@ let judge = self.stop.guard(self.load_judge()?);
         let judge: Box<dyn Judge> = match &self.worker {
             Worker::Named(spec) => {
                 let mut options = self.options.clone();
-                options.rubric = Some(self.rubric.clone().unwrap_or_else(|| self.benchmark.rubric()));
+                options.rubric =
+                    Some(self.rubric.clone().unwrap_or_else(|| self.benchmark.rubric()));
                 return Ok(spec.load(&options)?);
             }
             Worker::Judge(judge) => Box::new(judge),
@@ -125,7 +128,10 @@ let judge = self.stop.guard(self.load_judge()?);
 
     fn go_offline_for_dry_run(&mut self) -> Result<()> {
         let is_hosted = matches!(&self.worker, Worker::Named(spec) if spec.is_hosted());
-        ensure!(is_hosted || !self.dry_run, "a dry run is for a hosted judge, such as openai:MODEL");
+        ensure!(
+            is_hosted || !self.dry_run,
+            "a dry run is for a hosted judge, such as openai:MODEL"
+        );
         #[cfg(feature = "openai")]
         if self.dry_run && self.options.hosted.ledger.is_live() {
             self.options.hosted.ledger = crate::work::hosted::counting_ledger()?;

@@ -39,7 +39,6 @@ pub(crate) fn correlation(found: &Correlation) -> [Cell; 3] {
     [found.spearman, found.kendall, found.pearson].map(coefficient)
 }
 
-
 /// A table that starts with each group's id and name, without the ids where they are the names.
 pub(crate) fn without_repeated_ids(mut table: Table) -> Table {
     if !table.rows.is_empty() && table.rows.iter().all(|row| row[0] == row[1]) {

@@ -42,7 +42,10 @@ pub(crate) fn note_intervals(printout: &mut Printout, bootstrap: &Bootstrap) {
     }
 }
 
-pub(crate) fn note_warnings<'a>(printout: &mut Printout, warnings: impl IntoIterator<Item = &'a Warning>) {
+pub(crate) fn note_warnings<'a>(
+    printout: &mut Printout,
+    warnings: impl IntoIterator<Item = &'a Warning>,
+) {
     for note in warnings.into_iter().map(|warning| format!("Warning: {warning}")) {
         if !printout.notes.contains(&note) {
             printout.notes.push(note);
@@ -86,4 +89,3 @@ pub(crate) fn note_unmatched(printout: &mut Printout, left_out: &Unmatched, sets
         "Verdicts left out, as the two sets saw different answers",
     );
 }
-

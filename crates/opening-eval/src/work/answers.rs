@@ -14,7 +14,7 @@ pub(crate) fn describe(
     summary: &AnswerSummary,
     setting: &Setting,
     details: &Path,
-    
+
     printout: &mut Printout,
 ) {
     let AnswerSummary { workers, counts, cost, gaps, .. } = summary;
@@ -35,10 +35,12 @@ pub(crate) fn describe(
         let (count, id, reason) = (gaps.len(), &first.instance, &first.what.reason);
         printout.notes.push(format!("Gaps in what was worked on: {count}, such as {id}: {reason}"));
     }
-note_reading(&summary.reading, printout);
+    note_reading(&summary.reading, printout);
     let stopped = note_failures(answer_failures(summary), printout);
     if counts.skipped + counts.failed + gaps.len() > 0 && setting.has_folder() {
-        printout.notes.push(format!("Every gap and skipped or failed answer: {}", details.display()));
+        printout
+            .notes
+            .push(format!("Every gap and skipped or failed answer: {}", details.display()));
     }
     note_work(setting, cost, printout);
     printout.failure = match counts.unfinished() {
@@ -49,7 +51,8 @@ note_reading(&summary.reading, printout);
         unfinished => Some(format!(
             "{}{unfinished} of {} answers have no result; {}",
             stopped.map(|cause| cause + "; ").unwrap_or_default(),
-            counts.answers, setting.remedy()
+            counts.answers,
+            setting.remedy()
         )),
     };
 }
@@ -57,4 +60,3 @@ note_reading(&summary.reading, printout);
 pub(crate) fn answer_failures(summary: &AnswerSummary) -> Failures<'_> {
     summary.failures.iter().map(|f| (format!("{}: {}", f.instance, f.model), &f.what)).collect()
 }
-

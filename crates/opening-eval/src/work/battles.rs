@@ -31,7 +31,7 @@ pub(crate) fn describe(judged: &Judged, setting: &Setting, printout: &mut Printo
         let count = missing_input_images.len();
         printout.notes.push(format!("Input images are missing: {count}, such as {first}"));
     }
-note_reading(&judged.summary.reading, printout);
+    note_reading(&judged.summary.reading, printout);
     let noted = judged.verdicts.iter().filter(|verdict| !verdict.notes.is_empty()).count();
     printout.note_count(noted, "Verdicts with `notes` on what was missing, shrunk or passed on");
     let stopped = note_failures(battle_failures(&judged.summary), printout);
@@ -51,7 +51,8 @@ note_reading(&judged.summary.reading, printout);
         unfinished => Some(format!(
             "{}{unfinished} of {} battles have no verdict; {}",
             stopped.map(|cause| cause + "; ").unwrap_or_default(),
-            counts.battles, setting.remedy()
+            counts.battles,
+            setting.remedy()
         )),
     };
 }

@@ -28,7 +28,11 @@ pub fn generated(summary: &AnswerSummary, run: &Run, ledger: &Ledger) -> Result<
 }
 
 /// The result of a dry run or an export.
-pub(crate) fn left_to_do(ledger: &Ledger, reused: usize, failures: Failures<'_>) -> Result<Printout> {
+pub(crate) fn left_to_do(
+    ledger: &Ledger,
+    reused: usize,
+    failures: Failures<'_>,
+) -> Result<Printout> {
     #[derive(Serialize)]
     struct Json {
         requests: usize,
@@ -57,10 +61,10 @@ pub(crate) fn left_to_do(ledger: &Ledger, reused: usize, failures: Failures<'_>)
     printout.note_count(json.image_requests, "Requests for images, whose output is not estimated");
     printout.notes.extend(json.files.iter().map(|file| format!("Requests: {}", file.display())));
     let stopped = note_failures(failures, &mut printout);
-    printout.failure = stopped.or((json.failed > 0).then(|| format!("{} items failed", json.failed)));
+    printout.failure =
+        stopped.or((json.failed > 0).then(|| format!("{} items failed", json.failed)));
     Ok(printout)
 }
-
 
 /// What the ledger knows and a run's summary does not.
 pub(crate) fn request_counts(ledger: &Ledger) -> Vec<(usize, &'static str)> {
@@ -70,7 +74,10 @@ pub(crate) fn request_counts(ledger: &Ledger) -> Vec<(usize, &'static str)> {
         (sent, "Requests sent, retries included"),
         (imported, "Results taken from the batch"),
         (deferred_chats + deferred_images, "Requests with no result in the batch"),
-        (unused_results, "Results not used, as imported before or exported with other inputs or flags"),
+        (
+            unused_results,
+            "Results not used, as imported before or exported with other inputs or flags",
+        ),
     ]
 }
 

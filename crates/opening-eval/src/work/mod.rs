@@ -33,11 +33,11 @@ impl Setting {
     }
 
     /// The shard, unless it is the only one.
-pub(crate) fn lone_shard(&self) -> Option<Shard> {
-self.shard.filter(|&shard| Some(shard) != Shard::new(0, 1))
-}
+    pub(crate) fn lone_shard(&self) -> Option<Shard> {
+        self.shard.filter(|&shard| Some(shard) != Shard::new(0, 1))
+    }
 
-fn remedy(&self) -> &'static str {
+    fn remedy(&self) -> &'static str {
         if self.has_folder() {
             "the same command tries them again"
         } else {

@@ -20,7 +20,11 @@ pub(crate) fn note_failures(failures: Failures<'_>, printout: &mut Printout) -> 
     fatal.first().map(|(_, error)| format!("stopped: {error}"))
 }
 
-pub(crate) fn note_work(setting: &Setting, Cost { results, spent, .. }: &Cost, printout: &mut Printout) {
+pub(crate) fn note_work(
+    setting: &Setting,
+    Cost { results, spent, .. }: &Cost,
+    printout: &mut Printout,
+) {
     if let Some(shard) = setting.shard {
         printout.notes.push(format!("This is only shard {shard}"));
     }
@@ -34,8 +38,8 @@ pub(crate) fn note_work(setting: &Setting, Cost { results, spent, .. }: &Cost, p
         ));
     }
     for &(count, what) in &setting.request_counts {
-printout.note_count(count, what);
-}
+        printout.note_count(count, what);
+    }
     note_versions(results, printout);
 }
 
@@ -54,7 +58,6 @@ pub(crate) fn one_row<const N: usize>(title: String, columns: [(&str, usize); N]
     table.push(columns.map(|(_, count)| count.into()));
     table
 }
-
 
 pub(crate) fn note_reading(doubts: &ReadingDoubts, printout: &mut Printout) {
     for (what, &answers) in &doubts.unread {

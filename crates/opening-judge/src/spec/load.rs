@@ -19,8 +19,8 @@ pub struct JudgeOptions {
     /// Other wording, for the judges that read a prompt.
     pub prompt: Option<Prompt>,
     /// The rubric of a hosted scorer that serves as a judge. The default is OpenING's.
-pub rubric: Option<Rubric>,
-/// The settings of the local judges.
+    pub rubric: Option<Rubric>,
+    /// The settings of the local judges.
     #[cfg(feature = "onnx")]
     pub local: crate::local::LocalOptions,
     /// The settings of the hosted judges.
@@ -47,9 +47,9 @@ impl JudgeSpec {
             return Err(JudgeError::fatal("this judge reads no prompt"));
         }
         Ok(options.wrap(self.load_bare(options)?))
-}
+    }
 
-/// Makes a scorer: a hosted model with a rubric (OpenING's by default), or the built-in
+    /// Makes a scorer: a hosted model with a rubric (OpenING's by default), or the built-in
     /// judge's signals, which take none.
     pub fn load_scorer(
         &self,
@@ -119,10 +119,10 @@ impl JudgeSpec {
             #[cfg(not(feature = "openai"))]
             Self::OpenAi(_) => Err(JudgeError::fatal("hosted judges need the `openai` feature")),
             Self::Scores(scorer) => {
-let rubric = options.rubric.clone().filter(|_| scorer.is_hosted());
-Ok(Box::new(ScorerJudge::new(scorer.load_scorer(rubric, options)?)))
-}
-Self::Random(seed) => Ok(Box::new(RandomJudge::new(*seed))),
+                let rubric = options.rubric.clone().filter(|_| scorer.is_hosted());
+                Ok(Box::new(ScorerJudge::new(scorer.load_scorer(rubric, options)?)))
+            }
+            Self::Random(seed) => Ok(Box::new(RandomJudge::new(*seed))),
             #[cfg(feature = "onnx")]
             Self::Builtin | Self::IntJudge | Self::Local(_) => crate::local::load(self, options),
             #[cfg(not(feature = "onnx"))]

@@ -15,6 +15,7 @@ use crate::comparison::pairs;
 use crate::confusion::Confusion;
 use crate::matching::{Matched, Matching, match_battles};
 use crate::names::Names;
+use crate::titles::Titles;
 use crate::uncertainty::adjust;
 use crate::{Agreement, AgreementRule, Bootstrap, Correlation, Difference, Error, Estimate};
 use crate::{PerAgreementRule, Rate, Unmatched, Warning, correlation, mcnemar};
@@ -165,7 +166,7 @@ fn audit_one(
     if battles.is_empty() {
         return Err(Error::NothingShared(name.into()));
     }
-    let titles = options.benchmark.map(Benchmark::topic_names).unwrap_or_default();
+    let titles = Titles::of_topics(options.benchmark);
     let (topics, unplaced) = split(battles, &titles, |both| {
         task_of(both.key.0, options.benchmark).map(|task| task.topic)
     });

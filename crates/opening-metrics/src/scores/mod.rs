@@ -30,6 +30,7 @@ pub use self::means::{CriterionMean, ModelScores};
 use self::rows::Row;
 pub use self::set::ScoreSet;
 use crate::pooling::Sources;
+use crate::titles::Titles;
 use crate::{Bootstrap, Error, Warning};
 
 /// Another program's way of counting, to reproduce its figures.
@@ -127,8 +128,8 @@ pub fn summarise(
     criteria.retain(|&name| name != OVERALL);
     let place = |name: &str| rubric?.criteria.iter().position(|criterion| criterion.name == name);
     criteria.sort_by_key(|name| place(name).unwrap_or(usize::MAX));
-    let topic_names = options.benchmark.map(Benchmark::topic_names).unwrap_or_default();
-    let task_names = options.benchmark.map(Benchmark::task_names).unwrap_or_default();
+    let topic_names = Titles::of_topics(options.benchmark);
+    let task_names = Titles::of_tasks(options.benchmark);
     let judges = BTreeSet::from_iter(scores.iter().filter_map(|score| score.judge.clone()));
     let models = means::rank(&Vec::from_iter(&table.rows), options.compat, [bootstrap; 2]);
     let instances = BTreeSet::from_iter(table.rows.iter().map(|row| row.instance)).len();
@@ -157,7 +158,7 @@ pub fn summarise(
 
 fn groups<K: Ord + ToString>(
     rows: &[Row<'_>],
-    names: &BTreeMap<K, &str>,
+    names: &Titles<'_, K>,
     key: impl Fn(TaskId) -> K,
     compat: Option<Compat>,
     bootstrap: &Bootstrap,
@@ -167,8 +168,8 @@ fn groups<K: Ord + ToString>(
         members.entry(key(task)).or_default().push(row);
     }
     let group = |(key, rows): (K, Vec<&Row<'_>>)| ScoreGroup {
-        id: key.to_string(),
-        name: names.get(&key).map(|&name| name.into()),
+        id: names.id(&key),
+        name: names.name(&key),
         models: means::rank(&rows, compat, [bootstrap, &Bootstrap::OFF]),
     };
     members.into_iter().map(group).collect()

@@ -57,11 +57,14 @@ impl Loaded {
     }
 
     /// Where the results are from, for a title.
-pub fn source(&self) -> &str {
-match self { Self::Verdicts(loaded) => &loaded.source, Self::Scores(loaded) => &loaded.source, }
-}
+    pub fn source(&self) -> &str {
+        match self {
+            Self::Verdicts(loaded) => &loaded.source,
+            Self::Scores(loaded) => &loaded.source,
+        }
+    }
 
-/// What is not among the results.
+    /// What is not among the results.
     pub fn omissions(&self) -> &Omissions {
         match self {
             Self::Verdicts(loaded) => &loaded.omissions,

@@ -39,11 +39,10 @@ pub(super) struct RunRecord {
 const IN_MEMORY: &str = "memory";
 
 impl RunRecord {
-fn in_memory() -> Self {
-let (summary, score_summary, plan) = Default::default();
-Self { folder: IN_MEMORY.into(), summary, score_summary, plan, ballots: Vec::new() }
-}
-
+    fn in_memory() -> Self {
+        let (summary, score_summary, plan) = Default::default();
+        Self { folder: IN_MEMORY.into(), summary, score_summary, plan, ballots: Vec::new() }
+    }
 
     pub(super) fn seed(&self) -> Option<u64> {
         self.plan["seed"].as_u64()
@@ -103,24 +102,33 @@ impl Report<'_> {
     }
 
     /// Adds verdicts that are loaded already as a judge, which goes by their `source`.
-pub fn add_loaded(&mut self, decided: LoadedVerdicts) {
-let name = decided.source.clone();
-self.add_judge(Judge { name, origin: IN_MEMORY.into(), decided, is_votes: false });
-}
+    pub fn add_loaded(&mut self, decided: LoadedVerdicts) {
+        let name = decided.source.clone();
+        self.add_judge(Judge { name, origin: IN_MEMORY.into(), decided, is_votes: false });
+    }
 
-/// Adds the verdicts of a run in memory, with what became of its battles and how they were drawn.
-pub fn add_judged(&mut self, decided: LoadedVerdicts, summary: &BattleSummary, schedule: Option<&Schedule>) {
-self.add_loaded(decided);
-self.runs.push(RunRecord { summary: json!(summary), plan: json!(schedule), ..RunRecord::in_memory() });
-}
+    /// Adds the verdicts of a run in memory, with what became of its battles and how they were drawn.
+    pub fn add_judged(
+        &mut self,
+        decided: LoadedVerdicts,
+        summary: &BattleSummary,
+        schedule: Option<&Schedule>,
+    ) {
+        self.add_loaded(decided);
+        self.runs.push(RunRecord {
+            summary: json!(summary),
+            plan: json!(schedule),
+            ..RunRecord::in_memory()
+        });
+    }
 
-/// Adds the scores of a run in memory, with what became of its answers.
-pub fn add_scored(&mut self, scores: LoadedScores, summary: &AnswerSummary) {
-self.add_loaded_scores(scores.source.clone().into(), scores);
-self.runs.push(RunRecord { score_summary: json!(summary), ..RunRecord::in_memory() });
-}
+    /// Adds the scores of a run in memory, with what became of its answers.
+    pub fn add_scored(&mut self, scores: LoadedScores, summary: &AnswerSummary) {
+        self.add_loaded_scores(scores.source.clone().into(), scores);
+        self.runs.push(RunRecord { score_summary: json!(summary), ..RunRecord::in_memory() });
+    }
 
-fn add_loaded_scores(&mut self, file: PathBuf, scores: LoadedScores) {
+    fn add_loaded_scores(&mut self, file: PathBuf, scores: LoadedScores) {
         self.omissions.push((file.display().to_string(), scores.omissions.clone()));
         if !scores.scores.is_empty() {
             self.scores.push((file, scores));

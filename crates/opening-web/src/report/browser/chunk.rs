@@ -36,8 +36,8 @@ pub(super) fn chunk(report: &Report<'_>, folder: &Folder, rows: &[Row<'_>]) -> R
         for side in [None, Some(Side::A), Some(Side::B)] {
             let model = side.map(|side| row.battle.model(side).name.as_str());
             // A ready-made pair can set two answers of one model against each other.
-let is_second = side == Some(Side::B) && row.battle.is_self_battle();
-let place = *places.entry((id, model.map(model_key), is_second)).or_insert(parts.len());
+            let is_second = side == Some(Side::B) && row.battle.is_self_battle();
+            let place = *places.entry((id, model.map(model_key), is_second)).or_insert(parts.len());
             if place == parts.len() {
                 parts.push(part(report, folder, &row.battle, side)?);
             }
@@ -57,7 +57,12 @@ let place = *places.entry((id, model.map(model_key), is_second)).or_insert(parts
 }
 
 /// The answer on a side, or with no side the input. Only a failure to write is an error.
-fn part(report: &Report<'_>, folder: &Folder, battle: &Battle, side: Option<Side>) -> Result<Shown> {
+fn part(
+    report: &Report<'_>,
+    folder: &Folder,
+    battle: &Battle,
+    side: Option<Side>,
+) -> Result<Shown> {
     let absent = |why: String| Ok(Shown { steps: Vec::new(), notes: vec![why] });
     let Some(benchmark) = report.benchmark else {
         return absent("Not in this report, which was made without the benchmark.".into());
@@ -68,7 +73,9 @@ fn part(report: &Report<'_>, folder: &Folder, battle: &Battle, side: Option<Side
     let loaded = match (side, report.outputs) {
         (None, _) => benchmark.input(instance).map(Some),
         (Some(side), Some(outputs)) => outputs.answer_on_side(benchmark, battle, side),
-        (Some(side), None) if battle.model(side).key() == model_key(GOLD_MODEL) && !gold.is_empty() => {
+        (Some(side), None)
+            if battle.model(side).key() == model_key(GOLD_MODEL) && !gold.is_empty() =>
+        {
             benchmark.gold(instance).map(Some)
         }
         (Some(_), None) => {

@@ -54,7 +54,8 @@ fn caveats(omissions: &Omissions) -> Markup {
 
 /// A topic's id, and its name where that is known.
 fn titled(id: &str, name: Option<&str>) -> String {
-    name.filter(|name| !name.is_empty()).map_or(id.into(), |name| format!("{id}. {name}"))
+    name.filter(|&name| !name.is_empty() && name != id)
+        .map_or(id.into(), |name| format!("{id}. {name}"))
 }
 
 /// A value of a run's records, for readers.
