@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use opening::data::{Battle, Content, Digest, Explanation, Image, Model, Origin};
-use opening::data::{Probabilities, Verdict, Winner};
+use opening::data::{Probabilities, Step, Verdict, Winner};
+use opening::display::{Printout, Table};
 use opening::judge::JudgeError;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 mod raised {
     pyo3::import_exception!(opening._errors, DataError);
@@ -19,18 +21,69 @@ mod raised {
 pub(crate) enum ImageSource {
     Bytes(PyBackedBytes),
     Path(PathBuf),
+/// The width, the height, and rows of RGB or RGBA.
+Pixels(u32, u32, PyBackedBytes),
 }
 
 pub(crate) type Steps = Vec<(String, Option<ImageSource>)>;
 
-pub(crate) fn content(steps: Steps) -> Content {
+pub(crate) fn content(steps: Steps) -> PyResult<Content> {
     let image = |source| match source {
-        ImageSource::Bytes(bytes) => Image::from_bytes(&*bytes),
-        ImageSource::Path(path) => Image::from_path(path),
+        ImageSource::Bytes(bytes) => Ok(Image::from_bytes(&*bytes)),
+        ImageSource::Path(path) => Ok(Image::from_path(path)),
+        ImageSource::Pixels(width, height, rows) => {
+            Image::from_raw_pixels(width, height, rows.to_vec()).map_err(value_error)
+        }
     };
-    steps
-        .into_iter()
-        .fold(Content::default(), |all, (text, source)| all.then(text, source.map(image)))
+    let step = |(text, source): (String, Option<_>)| Ok(Step::new(text, source.map(image).transpose()?));
+    steps.into_iter().map(step).collect()
+}
+
+pub(crate) fn contents(all: Vec<Steps>) -> PyResult<Vec<Content>> {
+    all.into_iter().map(content).collect()
+}
+
+/// An image as Python gets it: its path, or the bytes of a file where it has none.
+#[derive(IntoPyObject)]
+pub(crate) enum ImageForPython {
+    Path(PathBuf),
+    Bytes(Vec<u8>),
+}
+
+pub(crate) type StepsForPython = Vec<(String, Option<ImageForPython>)>;
+
+pub(crate) fn steps_for_python(content: &Content) -> opening::data::Result<StepsForPython> {
+    let image = |image: &Image| match image.path() {
+        Some(path) => Ok(ImageForPython::Path(path.into())),
+        None => image.bytes().map(|bytes| ImageForPython::Bytes(bytes.into_owned())),
+    };
+    let step = |step: &Step| Ok((step.text.clone(), step.image.as_ref().map(image).transpose()?));
+    content.steps.iter().map(step).collect()
+}
+
+/// The fields of `opening.Printout`, with every form drawn already.
+pub(crate) fn printout(printout: &Printout) -> PyResult<String> {
+    let table = |table: &Table| {
+        json!({
+            "title": table.title, "header": table.header, "cells": table.rows,
+            "text": table.to_string(), "csv": table.to_csv(), "markdown": table.to_markdown(),
+            "latex": table.to_latex(), "html": table.to_html(),
+        })
+    };
+    json(&json!({
+        "tables": Vec::from_iter(printout.tables.iter().map(table)),
+        "notes": printout.notes, "failure": printout.failure,
+        "json": printout.json().map_err(value_error)?, "text": printout.to_string(),
+        "markdown": printout.to_markdown(), "latex": printout.to_latex(), "html": printout.to_html(),
+    }))
+}
+
+/// One of a library's named choices.
+pub(crate) fn one_of<T: Copy>(choices: &[T], name: fn(T) -> &'static str, given: &str) -> PyResult<T> {
+    choices.iter().copied().find(|&choice| name(choice) == given).ok_or_else(|| {
+        let names = Vec::from_iter(choices.iter().map(|&choice| name(choice))).join(", ");
+        value_error(format!("{given:?} is none of {names}"))
+    })
 }
 
 pub(crate) fn json(value: &impl Serialize) -> PyResult<String> {
@@ -50,6 +103,17 @@ pub(crate) fn judge_error(error: JudgeError) -> PyErr {
     raised::JudgeError::new_err((error.cause, kind.as_str().map(str::to_owned)))
 }
 
+/// A fault in a file is a `DataError`, and a request that cannot be met is a `ValueError`.
+pub(crate) fn error(error: impl Into<opening::Error>) -> PyErr {
+    use opening::{Error, run::Error as RunError};
+    match error.into() {
+        Error::Judge(error) => judge_error(error),
+        error @ (Error::Request(_) | Error::Arena(_) | Error::Metrics(_)) => value_error(error),
+        Error::Run(error @ (RunError::Request(_) | RunError::Arena(_))) => value_error(error),
+        error => data_error(error),
+    }
+}
+
 /// The fields of `opening.Verdict`.
 #[derive(Deserialize)]
 struct SentVerdict {
@@ -57,6 +121,7 @@ struct SentVerdict {
     model_a: String,
     model_b: String,
     turn: Option<u32>,
+question: Option<String>,
     model_ids: Option<[String; 2]>,
     winner: Winner,
     judge: Option<String>,
@@ -76,7 +141,8 @@ pub(crate) fn verdicts(json: &str) -> PyResult<Vec<Verdict>> {
         let mut verdict = Verdict::new(Battle::new(sent.instance, a, b), sent.winner);
         (verdict.battle.turn, verdict.judge) = (sent.turn, sent.judge);
         (verdict.probabilities, verdict.explanation) = (sent.probabilities, sent.explanation);
-        verdict.notes = sent.notes;
+        verdict.battle.question = sent.question;
+verdict.notes = sent.notes;
         verdict.origin = sent.origin.unwrap_or_default();
         verdict.seen = sent.seen;
         verdict.flipped = sent.flipped;

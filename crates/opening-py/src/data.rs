@@ -2,22 +2,26 @@
 
 use std::path::PathBuf;
 
-use opening::data::{self, Instance, Resolved, Step, Verdicts};
+use opening::data::{self, Instance, Question, Resolved, Verdicts};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 
-use crate::convert::{data_error, json, verdicts};
+use crate::convert::{Steps, StepsForPython, content, data_error, json, steps_for_python};
+use crate::convert::{value_error, verdicts};
 
 /// Steps, and the images that are not on disk.
-type Loaded = (Vec<(String, Option<PathBuf>)>, Vec<String>);
+type Loaded = (StepsForPython, Vec<String>);
 
-fn loaded(resolved: Resolved) -> Loaded {
-    let step = |Step { text, image, .. }| (text, image.and_then(|i| i.path().map(PathBuf::from)));
-    (resolved.content.steps.into_iter().map(step).collect(), resolved.missing_images)
+/// An id, a prompt, a category and a gold answer.
+type SentQuestion = (Option<String>, Steps, Option<String>, Option<Steps>);
+
+fn loaded(resolved: data::Result<Resolved>) -> PyResult<Loaded> {
+let resolved = resolved.map_err(data_error)?;
+Ok((steps_for_python(&resolved.content).map_err(data_error)?, resolved.missing_images))
 }
 
 #[pyclass(frozen, module = "opening._native")]
-pub(crate) struct Benchmark(data::Benchmark);
+pub(crate) struct Benchmark(pub(crate) data::Benchmark);
 
 impl Benchmark {
     fn find(&self, id: &str) -> PyResult<&Instance> {
@@ -28,9 +32,22 @@ impl Benchmark {
 #[pymethods]
 impl Benchmark {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| data::Benchmark::read(path)).map(Self).map_err(data_error)
-    }
+    fn new(py: Python<'_>, path: PathBuf, allow_outside: bool) -> PyResult<Self> {
+        let benchmark = py.detach(|| data::Benchmark::read(path)).map_err(data_error)?;
+Ok(Self(benchmark.allowing_outside(allow_outside)))
+}
+
+#[staticmethod]
+fn of_questions(sent: Vec<SentQuestion>) -> PyResult<Self> {
+let mut questions = Vec::new();
+for (id, prompt, category, gold) in sent {
+let question = id.into_iter().fold(Question::new(content(prompt)?), Question::with_id);
+let question = category.into_iter().fold(question, Question::with_category);
+let gold = gold.map(content).transpose()?;
+questions.push(gold.into_iter().fold(question, Question::with_gold));
+}
+data::Benchmark::from_questions(questions).map(Self).map_err(value_error)
+}
 
     fn ids(&self) -> Vec<&str> {
         self.0.instances().iter().map(|instance| instance.id.as_str()).collect()
@@ -40,23 +57,22 @@ impl Benchmark {
     fn instance(&self, py: Python<'_>, id: &str) -> PyResult<(String, Loaded, Loaded)> {
         let instance = self.find(id)?;
         let [input, gold] = py.detach(|| [self.0.input(instance), self.0.gold(instance)]);
-        Ok((json(instance)?, loaded(input.map_err(data_error)?), loaded(gold.map_err(data_error)?)))
+        Ok((json(instance)?, loaded(input)?, loaded(gold)?))
     }
 }
 
 #[pyclass(frozen, module = "opening._native")]
-pub(crate) struct Outputs(data::Outputs);
+pub(crate) struct Outputs(pub(crate) data::Outputs);
 
 #[pymethods]
 impl Outputs {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        py.detach(|| data::Outputs::open(path)).map(Self).map_err(data_error)
+    fn new(py: Python<'_>, path: PathBuf, allow_outside: bool) -> PyResult<Self> {
+        let outputs = py.detach(|| data::Outputs::open(path)).map_err(data_error)?;
+Ok(Self(outputs.allowing_outside(allow_outside)))
     }
 
-    fn models(&self) -> Vec<&str> {
-        self.0.models().collect()
-    }
+    fn models(&self, benchmark: &Benchmark) -> PyResult<Vec<&str>> { self.0.models_for(&benchmark.0).map_err(data_error) }
 
     fn answer(
         &self,
@@ -67,7 +83,7 @@ impl Outputs {
     ) -> PyResult<Option<Loaded>> {
         let instance = benchmark.find(id)?;
         let answer = py.detach(|| self.0.answer(&benchmark.0, self.0.find_model(model)?, instance));
-        Ok(answer.map_err(data_error)?.map(loaded))
+        answer.transpose().map(loaded).transpose()
     }
 }
 

@@ -1,70 +1,79 @@
 //! Judging and rewards.
 
-use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use opening::data::Origin;
-use opening::judge::reward::{Group, RewardError, batch_rewards};
-use opening::judge::{self, JudgeOptions, JudgeSpec, Pair, Prompt, judge_all};
+use opening::judge::hosted::Ledger;
+use opening::judge::reward::{Group, RewardError, Rewards, batch_rewards};
+use opening::judge::{self, JudgeOptions, JudgeSpec, Pair, ScorerJudge, judge_all};
 use pyo3::prelude::*;
 
-use crate::convert::{Steps, content, json, judge_error, value_error};
+use crate::convert::{Steps, content, contents, json, judge_error, value_error};
+use crate::function::Function;
+use crate::interrupt::interruptible;
+use crate::scorer::Scorer;
+use crate::settings::options;
 
-/// The keyword arguments of `opening.Judge`.
+/// What a judge is made from.
 #[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Settings {
-    both_orders: bool,
-    only: Option<String>,
-    prompt: Option<PathBuf>,
-    precision: Option<String>,
-    device: String,
-    threads: Option<NonZeroUsize>,
-    max_pixels: Option<NonZeroU64>,
-}
-
-impl Settings {
-    fn options(self) -> PyResult<JudgeOptions> {
-        let mut options = JudgeOptions::default();
-        options.both_orders = self.both_orders;
-        options.only = self.only.map(|name| name.parse()).transpose().map_err(value_error)?;
-        options.prompt = self.prompt.map(Prompt::read).transpose().map_err(judge_error)?;
-        options.local.max_pixels = self.max_pixels;
-        let model = &mut options.local.model;
-        model.precision =
-            self.precision.map(|name| name.parse()).transpose().map_err(value_error)?;
-        model.device = self.device.parse().map_err(value_error)?;
-        model.threads = self.threads;
-        Ok(options)
-    }
+enum Source {
+    Name(String),
+    Scorer(Py<Scorer>),
+    Function(Function),
 }
 
 #[pyclass(frozen, module = "opening._native")]
-pub(crate) struct Judge(Box<dyn judge::Judge>);
+pub(crate) struct Judge {
+    pub(crate) judge: Arc<dyn judge::Judge>,
+    pub(crate) ledger: Ledger,
+}
+
+impl Judge {
+    fn wrapping(judge: impl judge::Judge + 'static, options: JudgeOptions) -> PyResult<Self> {
+        if options.prompt.is_some() {
+            return Err(value_error("this judge reads no prompt"));
+        }
+        Ok(Self { judge: options.wrap(Box::new(judge)).into(), ledger: options.hosted.ledger })
+    }
+}
 
 #[pymethods]
 impl Judge {
     #[new]
-    fn new(py: Python<'_>, spec: &str, settings: Settings) -> PyResult<Self> {
-        let (spec, options) =
-            (spec.parse::<JudgeSpec>().map_err(value_error)?, settings.options()?);
-        py.detach(|| spec.load(&options)).map(Self).map_err(judge_error)
+    fn new(py: Python<'_>, source: Source, settings: &str) -> PyResult<Self> {
+        let mut options = options(settings)?;
+        match source {
+            Source::Name(name) => {
+                let spec = name.parse::<JudgeSpec>().map_err(value_error)?;
+                interruptible(py, move |_| {
+                    let judge = spec.load(&options).map_err(judge_error)?.into();
+                    Ok(Self { judge, ledger: options.hosted.ledger })
+                })
+            }
+            Source::Scorer(scorer) => {
+                let Scorer { scorer, ledger, .. } = scorer.get();
+                options.hosted.ledger = ledger.clone();
+                Self::wrapping(ScorerJudge::new(Arc::clone(scorer)), options)
+            }
+            Source::Function(function) => Self::wrapping(function.into_judge(), options),
+        }
     }
 
     fn name(&self) -> String {
-        self.0.identity().name
+        self.judge.identity().name
     }
 
     fn origin(&self) -> PyResult<String> {
-        json(&Origin::Judge(self.0.identity().digest()))
+        json(&Origin::Judge(self.judge.identity().digest()))
     }
 
     /// `{"Ok": judgement}` or `{"Err": error}` for each pair.
     fn judge(&self, py: Python<'_>, pairs: Vec<[Steps; 3]>) -> PyResult<String> {
-        py.detach(|| {
-            let contents = Vec::from_iter(pairs.into_iter().map(|parts| parts.map(content)));
-            let pairs = Vec::from_iter(contents.iter().map(|[input, a, b]| Pair::new(input, a, b)));
-            json(&judge_all(&self.0, &pairs))
+        let judge = Arc::clone(&self.judge);
+        interruptible(py, move |stop| {
+            let contents = contents(pairs.into_iter().flatten().collect())?;
+            let pairs = contents.as_chunks().0.iter().map(|[input, a, b]| Pair::new(input, a, b));
+            json(&judge_all(&stop.guard(judge), &Vec::from_iter(pairs)))
         })
     }
 
@@ -74,20 +83,24 @@ impl Judge {
         py: Python<'_>,
         groups: Vec<(Steps, Vec<Steps>, Option<Steps>)>,
     ) -> PyResult<String> {
-        py.detach(|| {
-            let contents = groups.into_iter().map(|(input, candidates, reference)| {
-                let candidates = Vec::from_iter(candidates.into_iter().map(content));
-                (content(input), candidates, reference.map(content))
-            });
-            let contents = Vec::from_iter(contents);
-            let groups = contents.iter().map(|(input, candidates, reference)| {
+        let judge = Arc::clone(&self.judge);
+        interruptible(py, move |stop| {
+            let mut held = Vec::new();
+            for (input, candidates, reference) in groups {
+                held.push((content(input)?, contents(candidates)?, reference.map(content).transpose()?));
+            }
+            let groups = held.iter().map(|(input, candidates, reference)| {
                 Group::new(input, candidates).against(reference.as_ref())
             });
-            match batch_rewards(&self.0, &Vec::from_iter(groups)) {
-                Ok(all) => json(&Vec::from_iter(all.iter().map(|one| (one, one.best_rewarded())))),
-                Err(RewardError::Fatal(error)) => Err(judge_error(error)),
-                Err(error) => Err(value_error(error)),
-            }
+            rewards_json(batch_rewards(&stop.guard(judge), &Vec::from_iter(groups)))
         })
+    }
+}
+
+pub(crate) fn rewards_json(result: Result<Vec<Rewards>, RewardError>) -> PyResult<String> {
+    match result {
+        Ok(all) => json(&Vec::from_iter(all.iter().map(|one| (one, one.best_rewarded())))),
+        Err(RewardError::Fatal(error)) => Err(judge_error(error)),
+        Err(error) => Err(value_error(error)),
     }
 }

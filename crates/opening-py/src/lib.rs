@@ -11,17 +11,29 @@
 
 #![cfg(feature = "python")]
 
+mod analysis;
 mod convert;
 mod data;
+mod evaluation;
+mod function;
+mod interrupt;
 mod judge;
 mod metrics;
+mod scorer;
+mod settings;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::analysis::{audit, compare, rank, report};
+    #[pymodule_export]
     use crate::data::{Benchmark, Outputs, read_battles, read_verdicts, write_verdicts};
+    #[pymodule_export]
+    use crate::evaluation::{Evaluated, EvaluatedScores, evaluate, score};
     #[pymodule_export]
     use crate::judge::Judge;
     #[pymodule_export]
     use crate::metrics::{agreement, leaderboard};
+    #[pymodule_export]
+    use crate::scorer::Scorer;
 }

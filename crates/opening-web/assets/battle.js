@@ -9,6 +9,7 @@ import { drawSteps } from "./steps.js";
  * @property {string[]} judges
  * @property {{key: string, name: string}[]} models
  * @property {{id: string, name: string | null, topic: number, topicName: string | null}[]} tasks
+ * @property {boolean} categories Whether the tasks go by name alone.
  * @property {number} chunkSize
  * @property {[string, string | null, number, number, (string | null)[]][]} battles
  *

@@ -125,6 +125,10 @@ for (const select of [model, opponent]) {
   select.append(...index.models.map(({ key, name }) => new Option(name, key)));
 }
 for (const [at, { id, name, topic, topicName }] of index.tasks.entries()) {
+  if (index.categories) {
+    task.append(new Option(name ?? id, id));
+    continue;
+  }
   if (topic !== index.tasks[at - 1]?.topic) {
     task.append(new Option(`${topic}. ${topicName ?? "(the whole topic)"}`, String(topic)));
   }

@@ -49,8 +49,7 @@ impl Args {
         for path in &self.sources {
             match path.to_str().and_then(|text| text.split_once('=')).filter(|_| !path.exists()) {
                 Some((name, file)) => report.add_verdicts(file, Some(name))?,
-                None if path.is_dir() => report.add_run(path)?,
-                None => report.add_verdicts(path, None)?,
+                None => report.add(path)?,
             }
         }
         self.scores.iter().try_for_each(|file| report.add_scores(file))?;

@@ -41,9 +41,12 @@ use crate::Result;
 
 /// The questions and the answers behind some verdicts, as far as they are at hand.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Context<'a> {
-    benchmark: Option<&'a Benchmark>,
-    outputs: Option<&'a Outputs>,
+/// The questions.
+pub benchmark: Option<&'a Benchmark>,
+/// The answers.
+pub outputs: Option<&'a Outputs>,
 }
 
 impl<'a> Context<'a> {

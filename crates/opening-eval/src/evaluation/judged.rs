@@ -185,22 +185,27 @@ impl Evaluated {
         }
     }
 
-    /// The report before it is written, so that people's votes or other judges can be added.
-    ///
-    /// # Errors
-    ///
-    /// Fails where the run's folder cannot be read.
-    pub fn report(&self) -> Result<opening_web::Report<'_>> {
+    fn report(&self) -> Result<opening_web::Report<'_>> {
         let mut report = opening_web::Report::default();
         report.benchmark = Some(&self.benchmark);
         report.outputs = Some(&self.outputs);
         report.bootstrap = Some(opening_metrics::Bootstrap::new(self.seed));
-        match self.folder() {
-            Some(folder) => report.add_run(folder)?,
-            None => report.add_judged(self.loaded(), self.summary(), self.schedule.as_ref()),
-        }
-        Ok(report)
-    }
+        self.add_to(&mut report)?;
+Ok(report)
+}
+
+/// Adds these verdicts to a report, as one of its judges.
+///
+/// # Errors
+///
+/// Fails where the run's folder cannot be read.
+pub fn add_to(&self, report: &mut opening_web::Report<'_>) -> Result<()> {
+match self.folder() {
+Some(folder) => report.add_run(folder)?,
+None => report.add_judged(self.loaded(), self.summary(), self.schedule.as_ref()),
+}
+Ok(())
+}
 }
 
 impl std::fmt::Display for Evaluated {

@@ -1,16 +1,22 @@
-"""Judges, rewards and metrics for answers that interleave text and images.
+"""Evaluations, judges, rewards and metrics for answers that interleave text and images.
 
 >>> import opening
->>> judge = opening.Judge("random")
->>> sum(judge.rewards("How do I brew tea?", ["Steep it.", "No."]))
-1.0
+>>> answers = {"mine": ["Steep it."], "baseline": ["No."]}
+>>> len(opening.evaluate(["How do I brew tea?"], answers, judge="random").verdicts)
+1
 """
 
+from ._analysis import audit, compare, rank, report
 from ._content import Content, ImageLike, Step
-from ._data import Benchmark, Instance, Outputs, Resolved
+from ._data import Benchmark, Instance, Outputs, Question, Resolved
 from ._errors import DataError, JudgeError, OpeningError
-from ._judge import Group, Judge, Rewards
+from ._evaluation import Evaluated, EvaluatedScores, Score, evaluate, score
+from ._judge import Judge
 from ._metrics import Agreements, Leaderboard, agreement, leaderboard
+from ._printout import Printout, Table
+from ._rewards import Group, Rewards
+from ._scorer import Scorer
+from ._settings import Settings
 from ._verdicts import (
     Battle,
     Judgement,
@@ -27,6 +33,8 @@ __all__ = [
     "Benchmark",
     "Content",
     "DataError",
+    "Evaluated",
+    "EvaluatedScores",
     "Group",
     "ImageLike",
     "Instance",
@@ -36,14 +44,26 @@ __all__ = [
     "Leaderboard",
     "OpeningError",
     "Outputs",
+    "Printout",
+    "Question",
     "Resolved",
     "Rewards",
+    "Score",
+    "Scorer",
+    "Settings",
     "Step",
+    "Table",
     "Verdict",
     "Winner",
     "agreement",
+    "audit",
+    "compare",
+    "evaluate",
     "leaderboard",
+    "rank",
     "read_battles",
     "read_verdicts",
+    "report",
+    "score",
     "write_verdicts",
 ]

@@ -1,6 +1,5 @@
 """The forms in which an input or an answer can be given."""
 
-import io
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -34,7 +33,8 @@ Content: TypeAlias = Part | Sequence[Part]
 A mapping is a step, `{"text": …, "image": …}`, or a chat part like `{"type": "text", "text": …}`.
 """
 
-NativeSteps: TypeAlias = list[tuple[str, bytes | str | None]]
+Pixels: TypeAlias = tuple[int, int, bytes]
+NativeSteps: TypeAlias = list[tuple[str, bytes | str | Pixels | None]]
 
 
 def to_steps(content: Content) -> NativeSteps:
@@ -78,22 +78,25 @@ def _fields(part: Mapping[str, Any]) -> tuple[object, object]:
     return "" if text is None else text, image
 
 
-def _source(image: object) -> bytes | str:
+def _source(image: object) -> bytes | str | Pixels:
     if isinstance(image, bytes | bytearray):
         return bytes(image)
     if isinstance(image, str | os.PathLike):
         return os.fsdecode(image)
     if isinstance(image, PillowImage):
-        return _lossless(image)
+        return _pixels(image)
     raise TypeError(f"expected text, a Pillow image, bytes or a path, not {type(image).__name__}")
 
 
-def _lossless(image: Any) -> bytes:
-    """A PNG with the image's EXIF, so that it is turned and flattened as its file would be."""
+def _pixels(image: Any) -> Pixels:
+    """The size and the rows, turned by the image's EXIF as its file would be."""
+    from PIL import ImageOps
+
     if image.mode in ("F", "I"):
         raise ValueError(f"an image of mode {image.mode} has no known range; convert it to RGB")
-    kept = image.mode in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")
-    png = io.BytesIO()
-    pixels = image if kept else image.convert("RGBA")
-    pixels.save(png, "PNG", compress_level=0, exif=image.getexif())
-    return png.getvalue()
+    upright: Any = ImageOps.exif_transpose(image)
+    if upright.mode.startswith("I;16"):
+        # Pillow's own conversion clips at 255 and does not scale.
+        upright = upright.convert("I").point(lambda value: value / 257 + 0.5).convert("L")
+    is_opaque = upright.mode in ("1", "L", "RGB") and "transparency" not in upright.info
+    return upright.width, upright.height, upright.convert("RGB" if is_opaque else "RGBA").tobytes()

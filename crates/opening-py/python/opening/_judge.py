@@ -2,45 +2,29 @@
 
 import functools
 import json
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._content import Content, NativeSteps, to_steps
+from ._content import Content, to_steps
 from ._errors import JudgeError
+from ._function import Function, JudgeFunction, judgement_record, raising_from
+from ._rewards import Group as Group
+from ._rewards import Rewards as Rewards
+from ._rewards import native_group, to_error, to_rewards
+from ._scorer import Scorer
+from ._settings import Settings, settings_json
 from ._verdicts import Judgement, to_judgement
 
-
-class Group(NamedTuple):
-    """An input and its candidates, which meet each other, or only the reference if there is one."""
-
-    input: Content
-    candidates: Sequence[Content]
-    reference: Content | None = None
-
-
-@dataclass(frozen=True)
-class Rewards:
-    """What the candidates of one group earned."""
-
-    rewards: list[float | None]
-    """From 0 to 1 for each candidate. None marks a gap, where a judgement failed."""
-    gaps: dict[int, JudgeError]
-    """The cause of each gap, by candidate."""
-    best_rewarded: int | None
-    """The best of the candidates that have a reward."""
-
-    def values(self) -> list[float]:
-        """Every candidate's reward. Raises the first gap's `JudgeError` if there is one."""
-        for error in self.gaps.values():
-            raise error
-        return [reward for reward in self.rewards if reward is not None]
+if TYPE_CHECKING:
+    from ._settings import Unpack
 
 
 class Judge:
-    """A judge, named as for `--judge`. The keywords are the command line's flags.
+    """A judge: a name as for `--judge`, a function of `(input, a, b)`, or a `Scorer`.
+
+    The keywords are the command line's flags; see `Settings`. A function is known to a run's
+    folder by its `name` and `version`, so change the version whenever it would judge differently.
 
     Its methods release the GIL, and may be called from several threads. Pickling keeps only the
     arguments, so that each process loads the weights itself.
@@ -48,27 +32,25 @@ class Judge:
 
     def __init__(
         self,
-        spec: str = "builtin",
+        spec: str | JudgeFunction | Scorer = "builtin",
         *,
-        both_orders: bool = False,
-        only: Literal["text", "images"] | None = None,
-        prompt: str | os.PathLike[str] | None = None,
-        precision: Literal["f32", "f16", "int8", "int4"] | None = None,
-        device: str = "cpu",
-        threads: int | None = None,
-        max_pixels: int | None = None,
+        name: str | None = None,
+        version: str | int | None = None,
+        **settings: "Unpack[Settings]",
     ) -> None:
-        self._spec = spec
-        self._settings: dict[str, Any] = {
-            "both_orders": both_orders,
-            "only": only,
-            "prompt": prompt,
-            "precision": precision,
-            "device": device,
-            "threads": threads,
-            "max_pixels": max_pixels,
-        }
-        self._native = _native.Judge(spec, self._settings)
+        self._remake = functools.partial(Judge, spec, name=name, version=version, **settings)
+        self._function: Function | None = None
+        source: str | Function | _native.Scorer
+        if callable(spec):
+            concurrency = settings.get("concurrency")
+            source = self._function = Function(spec, judgement_record, name, version, concurrency)
+        elif name is not None or version is not None:
+            raise TypeError("name and version are for a judge that is a function")
+        elif isinstance(spec, Scorer):
+            source, self._function = spec._native, spec._function
+        else:
+            source = spec
+        self._native = _native.Judge(source, settings_json(settings))
         self.name: str = self._native.name()
         self._origin: dict[str, str] = json.loads(self._native.origin())
 
@@ -83,11 +65,12 @@ class Judge:
         self, pairs: Iterable[tuple[Content, Content, Content]]
     ) -> list[Judgement | JudgeError]:
         """A judgement or an error for each `(input, a, b)`, in order."""
-        results = self._native.judge([[to_steps(part) for part in pair] for pair in pairs])
+        with raising_from(self._function):
+            results = self._native.judge([[to_steps(part) for part in pair] for pair in pairs])
         return [
             to_judgement({**result["Ok"], "origin": self._origin}, self.name)
             if "Ok" in result
-            else _error(result["Err"])
+            else to_error(result["Err"])
             for result in json.loads(results)
         ]
 
@@ -106,30 +89,11 @@ class Judge:
 
     def batch_rewards(self, groups: Iterable[Group]) -> list[Rewards]:
         """The rewards of each group, with failures as marked gaps. Only a fatal error is raised."""
-        results = json.loads(self._native.rewards([_group(*group) for group in groups]))
-        return [
-            Rewards(
-                found["rewards"], {gap["candidate"]: _error(gap) for gap in found["gaps"]}, best
-            )
-            for found, best in results
-        ]
+        with raising_from(self._function):
+            return to_rewards(self._native.rewards([native_group(*group) for group in groups]))
 
-    def __reduce__(self) -> tuple[Callable[..., "Judge"], tuple[str]]:
-        return functools.partial(Judge, **self._settings), (self._spec,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, ()
 
     def __repr__(self) -> str:
         return f"<opening.Judge {self.name}>"
-
-
-def _group(
-    input: Content, candidates: Sequence[Content], reference: Content | None = None
-) -> tuple[NativeSteps, list[NativeSteps], NativeSteps | None]:
-    if isinstance(candidates, str | bytes | Mapping):
-        raise TypeError(f"the candidates must be a list, not {type(candidates).__name__}")
-    against = None if reference is None else to_steps(reference)
-    return to_steps(input), [to_steps(candidate) for candidate in candidates], against
-
-
-def _error(record: dict[str, Any]) -> JudgeError:
-    whose = f"candidate {record['candidate']} has no reward: " if "candidate" in record else ""
-    return JudgeError(whose + record["cause"], record["kind"])

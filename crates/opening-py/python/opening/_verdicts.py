@@ -21,6 +21,8 @@ class Battle:
     model_a: str
     model_b: str
     turn: int | None = field(default=None, kw_only=True)
+    question: str | None = field(default=None, kw_only=True)
+    """What ready-made pairs on one question share. Such battles are resampled together."""
     model_ids: tuple[str, str] | None = field(default=None, kw_only=True, compare=False)
     """The ids that the file gave the models, kept for writing it again."""
 
@@ -109,5 +111,11 @@ def to_verdict(record: dict[str, Any]) -> Verdict:
 
 def _battle(record: dict[str, Any]) -> Battle:
     a, b = record["model_A"], record["model_B"]
-    ids = (a["id"], b["id"])
-    return Battle(record["data_id"], a["name"], b["name"], turn=record.get("turn"), model_ids=ids)
+    return Battle(
+        record["data_id"],
+        a["name"],
+        b["name"],
+        turn=record.get("turn"),
+        question=record.get("question_id"),
+        model_ids=(a["id"], b["id"]),
+    )

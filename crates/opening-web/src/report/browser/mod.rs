@@ -125,6 +125,7 @@ fn index(report: &Report<'_>, rows: &[Row<'_>]) -> Value {
         "judges": Vec::from_iter(report.judges.iter().map(|judge| &judge.name)),
         "models": Vec::from_iter(models.iter().map(|(key, name)| json!({"key": key, "name": name}))),
         "tasks": Vec::from_iter(tasks),
+        "categories": report.tasks().is_some_and(|tasks| tasks.has_named_categories()),
         "chunkSize": CHUNK_BATTLES,
         "battles": Vec::from_iter(battles),
     })
