@@ -42,3 +42,9 @@ pub fn run_folder_for<'a>(
     refuse_overwrite(out, inputs.into_iter().map(PathBuf::from).chain([folder.store()]))?;
     Ok(folder)
 }
+
+/// Whether two paths name one file, which need not exist yet.
+pub fn is_same_path(one: &Path, other: &Path) -> bool {
+    let [one, other] = [one, other].map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok());
+    one == other
+}

@@ -22,7 +22,10 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    fn load(&self, read: impl Fn(&PathBuf) -> opening::run::Result<LoadedVerdicts>) -> PyResult<LoadedVerdicts> {
+    fn load(
+        &self,
+        read: impl Fn(&PathBuf) -> opening::run::Result<LoadedVerdicts>,
+    ) -> PyResult<LoadedVerdicts> {
         match self {
             Self::Evaluated(done) => Ok(done.get().0.loaded()),
             Self::Verdicts(title, sent) => in_memory(title, sent),
@@ -81,9 +84,11 @@ pub(crate) fn rank(
     let controls = control.iter().map(|name| one_of(Control::ALL, Control::name, name));
     options.controls = controls.collect::<PyResult<_>>()?;
     interruptible(py, move |_| {
-        let sets = sources.iter().map(|source| source.load(|path| LoadedVerdicts::read(path, None)));
+        let sets =
+            sources.iter().map(|source| source.load(|path| LoadedVerdicts::read(path, None)));
         let pooled = LoadedVerdicts::join(sets.collect::<PyResult<_>>()?).map_err(error)?;
-        let ranked = analysis::rank(pooled, &options, behind.context(&sources), &intervals.bootstrap());
+        let ranked =
+            analysis::rank(pooled, &options, behind.context(&sources), &intervals.bootstrap());
         printout(&ranked.map_err(error)?)
     })
 }
@@ -101,7 +106,8 @@ pub(crate) fn audit(
         people.omissions.set_aside.clear();
         let loaded = judges.iter().map(|judge| judge.load(|path| LoadedVerdicts::read_judge(path)));
         let loaded = loaded.collect::<PyResult<Vec<_>>>()?;
-        let audited = analysis::audit(&people, &loaded, behind.context(&judges), &intervals.bootstrap());
+        let audited =
+            analysis::audit(&people, &loaded, behind.context(&judges), &intervals.bootstrap());
         printout(&audited.map_err(error)?)
     })
 }
@@ -124,11 +130,14 @@ pub(crate) fn compare(
     let load = |results: &Results| match results {
         Results::Scores(done) => Ok(Loaded::Scores(done.get().0.loaded())),
         Results::Other(Source::Path(path)) => Loaded::read(path, None).map_err(error),
-        Results::Other(source) => source.load(|path| LoadedVerdicts::read(path, None)).map(Loaded::Verdicts),
+        Results::Other(source) => {
+            source.load(|path| LoadedVerdicts::read(path, None)).map(Loaded::Verdicts)
+        }
     };
     interruptible(py, move |_| {
         let loaded = results.iter().map(load).collect::<PyResult<_>>()?;
-        let compared = analysis::compare(loaded, rule, criterion.as_deref(), &intervals.bootstrap());
+        let compared =
+            analysis::compare(loaded, rule, criterion.as_deref(), &intervals.bootstrap());
         printout(&compared.map_err(error)?)
     })
 }

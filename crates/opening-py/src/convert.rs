@@ -21,8 +21,8 @@ mod raised {
 pub(crate) enum ImageSource {
     Bytes(PyBackedBytes),
     Path(PathBuf),
-/// The width, the height, and rows of RGB or RGBA.
-Pixels(u32, u32, PyBackedBytes),
+    /// The width, the height, and rows of RGB or RGBA.
+    Pixels(u32, u32, PyBackedBytes),
 }
 
 pub(crate) type Steps = Vec<(String, Option<ImageSource>)>;
@@ -35,7 +35,8 @@ pub(crate) fn content(steps: Steps) -> PyResult<Content> {
             Image::from_raw_pixels(width, height, rows.to_vec()).map_err(value_error)
         }
     };
-    let step = |(text, source): (String, Option<_>)| Ok(Step::new(text, source.map(image).transpose()?));
+    let step =
+        |(text, source): (String, Option<_>)| Ok(Step::new(text, source.map(image).transpose()?));
     steps.into_iter().map(step).collect()
 }
 
@@ -79,7 +80,11 @@ pub(crate) fn printout(printout: &Printout) -> PyResult<String> {
 }
 
 /// One of a library's named choices.
-pub(crate) fn one_of<T: Copy>(choices: &[T], name: fn(T) -> &'static str, given: &str) -> PyResult<T> {
+pub(crate) fn one_of<T: Copy>(
+    choices: &[T],
+    name: fn(T) -> &'static str,
+    given: &str,
+) -> PyResult<T> {
     choices.iter().copied().find(|&choice| name(choice) == given).ok_or_else(|| {
         let names = Vec::from_iter(choices.iter().map(|&choice| name(choice))).join(", ");
         value_error(format!("{given:?} is none of {names}"))
@@ -121,7 +126,7 @@ struct SentVerdict {
     model_a: String,
     model_b: String,
     turn: Option<u32>,
-question: Option<String>,
+    question: Option<String>,
     model_ids: Option<[String; 2]>,
     winner: Winner,
     judge: Option<String>,
@@ -142,7 +147,7 @@ pub(crate) fn verdicts(json: &str) -> PyResult<Vec<Verdict>> {
         (verdict.battle.turn, verdict.judge) = (sent.turn, sent.judge);
         (verdict.probabilities, verdict.explanation) = (sent.probabilities, sent.explanation);
         verdict.battle.question = sent.question;
-verdict.notes = sent.notes;
+        verdict.notes = sent.notes;
         verdict.origin = sent.origin.unwrap_or_default();
         verdict.seen = sent.seen;
         verdict.flipped = sent.flipped;

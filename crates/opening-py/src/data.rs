@@ -16,8 +16,8 @@ type Loaded = (StepsForPython, Vec<String>);
 type SentQuestion = (Option<String>, Steps, Option<String>, Option<Steps>);
 
 fn loaded(resolved: data::Result<Resolved>) -> PyResult<Loaded> {
-let resolved = resolved.map_err(data_error)?;
-Ok((steps_for_python(&resolved.content).map_err(data_error)?, resolved.missing_images))
+    let resolved = resolved.map_err(data_error)?;
+    Ok((steps_for_python(&resolved.content).map_err(data_error)?, resolved.missing_images))
 }
 
 #[pyclass(frozen, module = "opening._native")]
@@ -34,20 +34,20 @@ impl Benchmark {
     #[new]
     fn new(py: Python<'_>, path: PathBuf, allow_outside: bool) -> PyResult<Self> {
         let benchmark = py.detach(|| data::Benchmark::read(path)).map_err(data_error)?;
-Ok(Self(benchmark.allowing_outside(allow_outside)))
-}
+        Ok(Self(benchmark.allowing_outside(allow_outside)))
+    }
 
-#[staticmethod]
-fn of_questions(sent: Vec<SentQuestion>) -> PyResult<Self> {
-let mut questions = Vec::new();
-for (id, prompt, category, gold) in sent {
-let question = id.into_iter().fold(Question::new(content(prompt)?), Question::with_id);
-let question = category.into_iter().fold(question, Question::with_category);
-let gold = gold.map(content).transpose()?;
-questions.push(gold.into_iter().fold(question, Question::with_gold));
-}
-data::Benchmark::from_questions(questions).map(Self).map_err(value_error)
-}
+    #[staticmethod]
+    fn of_questions(sent: Vec<SentQuestion>) -> PyResult<Self> {
+        let mut questions = Vec::new();
+        for (id, prompt, category, gold) in sent {
+            let question = id.into_iter().fold(Question::new(content(prompt)?), Question::with_id);
+            let question = category.into_iter().fold(question, Question::with_category);
+            let gold = gold.map(content).transpose()?;
+            questions.push(gold.into_iter().fold(question, Question::with_gold));
+        }
+        data::Benchmark::from_questions(questions).map(Self).map_err(value_error)
+    }
 
     fn ids(&self) -> Vec<&str> {
         self.0.instances().iter().map(|instance| instance.id.as_str()).collect()
@@ -69,10 +69,12 @@ impl Outputs {
     #[new]
     fn new(py: Python<'_>, path: PathBuf, allow_outside: bool) -> PyResult<Self> {
         let outputs = py.detach(|| data::Outputs::open(path)).map_err(data_error)?;
-Ok(Self(outputs.allowing_outside(allow_outside)))
+        Ok(Self(outputs.allowing_outside(allow_outside)))
     }
 
-    fn models(&self, benchmark: &Benchmark) -> PyResult<Vec<&str>> { self.0.models_for(&benchmark.0).map_err(data_error) }
+    fn models(&self, benchmark: &Benchmark) -> PyResult<Vec<&str>> {
+        self.0.models_for(&benchmark.0).map_err(data_error)
+    }
 
     fn answer(
         &self,

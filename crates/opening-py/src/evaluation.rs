@@ -118,7 +118,9 @@ pub(crate) fn evaluate(
 
 #[pyfunction]
 pub(crate) fn score(py: Python<'_>, mut request: Request) -> PyResult<EvaluatedScores> {
-    interruptible(py, move |stop| request.evaluation(stop)?.score().map(EvaluatedScores).map_err(error))
+    interruptible(py, move |stop| {
+        request.evaluation(stop)?.score().map(EvaluatedScores).map_err(error)
+    })
 }
 
 #[pyclass(frozen, module = "opening._native")]
@@ -156,7 +158,8 @@ impl EvaluatedScores {
         let by = one_of(ScoresBy::ALL, ScoresBy::name, view)?;
         interruptible(py, move |_| {
             let done = &this.get().0;
-            let shown = analysis::scores(done.loaded(), Some(by), &done.options(), &Bootstrap::new(seed));
+            let shown =
+                analysis::scores(done.loaded(), Some(by), &done.options(), &Bootstrap::new(seed));
             printout(&shown.map_err(error)?)
         })
     }

@@ -87,7 +87,11 @@ impl Judge {
         interruptible(py, move |stop| {
             let mut held = Vec::new();
             for (input, candidates, reference) in groups {
-                held.push((content(input)?, contents(candidates)?, reference.map(content).transpose()?));
+                held.push((
+                    content(input)?,
+                    contents(candidates)?,
+                    reference.map(content).transpose()?,
+                ));
             }
             let groups = held.iter().map(|(input, candidates, reference)| {
                 Group::new(input, candidates).against(reference.as_ref())

@@ -31,7 +31,12 @@ pub(crate) struct Scorer {
 #[pymethods]
 impl Scorer {
     #[new]
-    fn new(py: Python<'_>, source: Source, rubric: Option<PathBuf>, settings: &str) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        source: Source,
+        rubric: Option<PathBuf>,
+        settings: &str,
+    ) -> PyResult<Self> {
         let options = options(settings)?;
         let rubric = rubric.map(Rubric::load).transpose().map_err(data_error)?;
         interruptible(py, move |_| {
@@ -61,7 +66,8 @@ impl Scorer {
     fn rewards(&self, py: Python<'_>, input: Steps, candidates: Vec<Steps>) -> PyResult<String> {
         let scorer = Arc::clone(&self.scorer);
         interruptible(py, move |stop| {
-            let earned = reward::scores(&stop.guard(scorer), &content(input)?, &contents(candidates)?);
+            let earned =
+                reward::scores(&stop.guard(scorer), &content(input)?, &contents(candidates)?);
             rewards_json(earned.map(|earned| vec![earned]))
         })
     }

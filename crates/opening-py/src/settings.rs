@@ -59,7 +59,8 @@ impl Settings {
         let mut options = LocalOptions::default();
         options.max_pixels = self.max_pixels;
         let model = &mut options.model;
-        model.precision = self.precision.as_deref().map(str::parse).transpose().map_err(value_error)?;
+        model.precision =
+            self.precision.as_deref().map(str::parse).transpose().map_err(value_error)?;
         model.device = self.device.as_deref().unwrap_or("cpu").parse().map_err(value_error)?;
         model.threads = self.threads;
         Ok(options)
@@ -80,9 +81,11 @@ impl Settings {
         sampling.temperature = match self.temperature {
             None => sampling.temperature,
             Some(word) if word == "default" => None,
-            Some(number) => Some(number.as_f64().filter(|t| (0.0..=2.0).contains(t)).ok_or_else(|| {
-                value_error("the temperature is a number from 0 to 2, or 'default'")
-            })?),
+            Some(number) => {
+                Some(number.as_f64().filter(|t| (0.0..=2.0).contains(t)).ok_or_else(|| {
+                    value_error("the temperature is a number from 0 to 2, or 'default'")
+                })?)
+            }
         };
         sampling.max_tokens = self.max_tokens.unwrap_or(sampling.max_tokens);
         sampling.extra_body = self.extra_body;

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use opening_data::{PairSet, read_battles, write_json};
-use opening_eval::files::refuse_overwrite;
+use opening_eval::files::{is_same_path, refuse_overwrite};
 use opening_eval::{Evaluation, Printout};
 
 use super::options::{JudgeArgs, PolicyArgs};
@@ -65,7 +65,7 @@ impl Args {
         let mut kept = vec![file];
         if let Some(votes) = &self.votes {
             ensure!(!pairs.votes.is_empty(), "{}: holds no votes", file.display());
-            ensure!(*votes != self.results.out, "--out and --votes are one file");
+            ensure!(!is_same_path(votes, &self.results.out), "--out and --votes are one file");
             refuse_overwrite(votes, [file, &self.results.out])?;
             write_json(votes, &pairs.votes)?;
             kept.push(votes);

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use opening_arena::draw_for_raters;
 use opening_data::write_json;
-use opening_eval::files::refuse_overwrite;
+use opening_eval::files::{is_same_path, refuse_overwrite};
 use opening_eval::{Printout, analysis};
 use opening_metrics::{AgreementRule, majority};
 use opening_run::results::LoadedVerdicts;
@@ -55,11 +55,10 @@ impl Args {
         for out in self.majority.iter().chain(&self.out) {
             refuse_overwrite(out, self.files.iter().chain(&self.benchmark))?;
         }
-        ensure!(
-            self.out.is_none() || self.out != self.majority,
-            "--out and --majority are one file"
-        );
-        let (verdicts, mut notes) = (majority(&votes.verdicts), Vec::new());
+        if let (Some(out), Some(majority)) = (&self.out, &self.majority) {
+ensure!(!is_same_path(out, majority), "--out and --majority are one file");
+}
+let (verdicts, mut notes) = (majority(&votes.verdicts), Vec::new());
         if let Some((count, out)) = self.draw.zip(self.out.as_ref()) {
             let benchmark = self.benchmark.as_ref().map(read_benchmark).transpose()?;
             let tasks = benchmark.as_ref().or(votes.tasks.as_ref());

@@ -80,7 +80,7 @@ impl Outputs {
     }
 
     /// Beside `MODEL_output` folders, other entries are often no answers, and never stop a run.
-    fn has_marked_folder(&self) -> bool {
+    pub(super) fn has_marked_folder(&self) -> bool {
         self.sources.values().any(is_marked)
     }
 
@@ -120,8 +120,13 @@ impl Outputs {
         self.sources.values().map(|source| (source, is_model(source))).collect()
     }
 
-    fn role(&self, source: &Source, benchmark: &Benchmark) -> Result<Role> {
-        if is_marked(source) || source.path == self.root || source.path.as_os_str().is_empty() {
+    /// Whether it is a `MODEL_output` folder, a side of ready-made pairs, or answers in memory.
+pub(super) fn is_surely_a_model(&self, source: &Source) -> bool {
+is_marked(source) || source.path == self.root || source.path.as_os_str().is_empty()
+}
+
+fn role(&self, source: &Source, benchmark: &Benchmark) -> Result<Role> {
+        if self.is_surely_a_model(source) {
             return source.check_numbering(benchmark).map(|()| Role::Model);
         }
         if paths::is_same_file(&source.path, benchmark.path()) {

@@ -43,10 +43,10 @@ use crate::Result;
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Context<'a> {
-/// The questions.
-pub benchmark: Option<&'a Benchmark>,
-/// The answers.
-pub outputs: Option<&'a Outputs>,
+    /// The questions.
+    pub benchmark: Option<&'a Benchmark>,
+    /// The answers.
+    pub outputs: Option<&'a Outputs>,
 }
 
 impl<'a> Context<'a> {

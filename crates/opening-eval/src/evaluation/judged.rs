@@ -191,21 +191,21 @@ impl Evaluated {
         report.outputs = Some(&self.outputs);
         report.bootstrap = Some(opening_metrics::Bootstrap::new(self.seed));
         self.add_to(&mut report)?;
-Ok(report)
-}
+        Ok(report)
+    }
 
-/// Adds these verdicts to a report, as one of its judges.
-///
-/// # Errors
-///
-/// Fails where the run's folder cannot be read.
-pub fn add_to(&self, report: &mut opening_web::Report<'_>) -> Result<()> {
-match self.folder() {
-Some(folder) => report.add_run(folder)?,
-None => report.add_judged(self.loaded(), self.summary(), self.schedule.as_ref()),
-}
-Ok(())
-}
+    /// Adds these verdicts to a report, as one of its judges.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the run's folder cannot be read.
+    pub fn add_to(&self, report: &mut opening_web::Report<'_>) -> Result<()> {
+        match self.folder() {
+            Some(folder) => report.add_run(folder)?,
+            None => report.add_judged(self.loaded(), self.summary(), self.schedule.as_ref()),
+        }
+        Ok(())
+    }
 }
 
 impl std::fmt::Display for Evaluated {

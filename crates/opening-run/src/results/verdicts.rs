@@ -90,23 +90,23 @@ impl LoadedVerdicts {
         let is_also_judge = judges.iter().any(|judge| is_same_run(people, judge.as_ref()));
         let mut people = Self::read(people, is_also_judge.then_some(Decider::People))?;
         people.omissions.set_aside.clear();
-Ok((people, judges.iter().map(Self::read_judge).collect::<Result<_>>()?))
-}
+        Ok((people, judges.iter().map(Self::read_judge).collect::<Result<_>>()?))
+    }
 
-/// Reads a judge that is to be held against people: a run stands for its judge's verdicts
-/// wherever it has any.
-///
-/// # Errors
-///
-/// As for [`read`](Self::read).
-pub fn read_judge(path: impl AsRef<Path>) -> Result<Self> {
-let has_verdicts = RunFolder::new(path.as_ref()).verdicts().exists();
-let mut judge = Self::read(path, has_verdicts.then_some(Decider::Judge))?;
-judge.omissions.set_aside.clear();
-Ok(judge)
-}
+    /// Reads a judge that is to be held against people: a run stands for its judge's verdicts
+    /// wherever it has any.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read).
+    pub fn read_judge(path: impl AsRef<Path>) -> Result<Self> {
+        let has_verdicts = RunFolder::new(path.as_ref()).verdicts().exists();
+        let mut judge = Self::read(path, has_verdicts.then_some(Decider::Judge))?;
+        judge.omissions.set_aside.clear();
+        Ok(judge)
+    }
 
-/// Reads two sets of verdicts to compare. One run in both places means its people and then
+    /// Reads two sets of verdicts to compare. One run in both places means its people and then
     /// its judge.
     ///
     /// # Errors

@@ -51,11 +51,11 @@ impl RunRecord {
 
 impl Report<'_> {
     /// Adds a folder as [a run](Self::add_run), and a file as [verdicts](Self::add_verdicts).
-pub fn add(&mut self, path: impl AsRef<Path>) -> Result<()> {
-if path.as_ref().is_dir() { self.add_run(path) } else { self.add_verdicts(path, None) }
-}
+    pub fn add(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        if path.as_ref().is_dir() { self.add_run(path) } else { self.add_verdicts(path, None) }
+    }
 
-/// Adds a verdict file as a judge. Without a `name` it goes by the judge that all its
+    /// Adds a verdict file as a judge. Without a `name` it goes by the judge that all its
     /// verdicts name, or else by the file's name.
     pub fn add_verdicts(&mut self, file: impl AsRef<Path>, name: Option<&str>) -> Result<()> {
         let file = file.as_ref();
