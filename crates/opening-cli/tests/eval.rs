@@ -92,8 +92,8 @@ fn check_lists_every_problem_and_a_run_fails_only_the_battles_they_touch() {
         ["missing_answer", 1],
         ["missing_answer_image", 1],
         ["unknown_instance", 1],
-// The images of the answer that cannot be read.
-["unread_file", 3],
+        // The images of the answer that cannot be read.
+        ["unread_file", 3],
     ]);
     assert_eq!(groups.collect::<serde_json::Value>(), expected);
 }

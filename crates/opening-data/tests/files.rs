@@ -112,7 +112,7 @@ fn answers_are_found_despite_the_quirks_of_real_folders() {
     answer_file("pic.jpg", json!(null));
     answer_file("0101002.json", instance(1, None));
     answer_file("0101003.json", instance(3, None));
-    answer_file("0101003.jsonl", instance(3, Some("pic.jpg")));
+    answer_file("0101003.jsonl", instance(3, Some("other.jpg")));
 
     let outputs = Outputs::open(folder.path()).unwrap();
     let answer = |model, at: usize| outputs.answer(&benchmark, model, &benchmark.instances()[at]);

@@ -45,6 +45,7 @@ pub fn run_folder_for<'a>(
 
 /// Whether two paths name one file, which need not exist yet.
 pub fn is_same_path(one: &Path, other: &Path) -> bool {
-    let [one, other] = [one, other].map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok());
+    let [one, other] =
+        [one, other].map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok());
     one == other
 }

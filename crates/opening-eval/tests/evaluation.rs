@@ -9,8 +9,11 @@ use opening_judge::{ErrorKind, FnJudge, FnScorer, JudgeError, JudgeOptions, Pair
 use opening_metrics::Bootstrap;
 
 fn benchmark() -> Benchmark {
-    let question = |(id, category)| Question::new(format!("What of {id}?")).with_id(id).with_category(category);
-    Benchmark::from_questions([("tea", "drinks"), ("egg", "food"), ("jam", "food")].map(question)).unwrap()
+    let question = |(id, category)| {
+        Question::new(format!("What of {id}?")).with_id(id).with_category(category)
+    };
+    Benchmark::from_questions([("tea", "drinks"), ("egg", "food"), ("jam", "food")].map(question))
+        .unwrap()
 }
 
 fn two_models(benchmark: &Benchmark) -> Evaluation<'_> {
@@ -52,9 +55,16 @@ fn a_closure_and_a_scorer_rank_alike() {
 fn answers_that_do_not_fit_the_questions_are_refused() {
     let benchmark = benchmark();
     let refusal = |evaluation: Evaluation<'_>| evaluation.run().unwrap_err().to_string();
-    assert!(refusal(two_models(&benchmark).answers("few", ["One."])).contains("few has 1 answers for 3"));
-    assert!(refusal(two_models(&benchmark).answers_by_id("x", [("pie", "Bake.")])).contains("\"pie\""));
-    assert!(refusal(two_models(&benchmark).answers("LONG", ["", "", ""])).contains("a name of its own"));
+    assert!(
+        refusal(two_models(&benchmark).answers("few", ["One."]))
+            .contains("few has 1 answers for 3")
+    );
+    assert!(
+        refusal(two_models(&benchmark).answers_by_id("x", [("pie", "Bake.")])).contains("\"pie\"")
+    );
+    assert!(
+        refusal(two_models(&benchmark).answers("LONG", ["", "", ""])).contains("a name of its own")
+    );
     let judge = FnJudge::new("longer", longer);
     assert!(refusal(two_models(&benchmark).judge(&judge).dry_run(true)).contains("hosted judge"));
     let scored = two_models(&benchmark).judge(&judge).score();
@@ -72,7 +82,9 @@ fn a_failure_is_shown_with_every_figure() {
     let shown = done.to_string();
     assert!(shown.contains("no eggs") && shown.contains("Incomplete: 1 of 3 battles"), "{shown}");
     let again = rank(done.loaded(), &RankOptions::default(), done.context(), &Bootstrap::OFF);
-    assert!(again.unwrap().to_string().contains("1 of the 3 battles of this evaluation have no result"));
+    assert!(
+        again.unwrap().to_string().contains("1 of the 3 battles of this evaluation have no result")
+    );
     assert!(matches!(done.complete(), Err(Error::Incomplete(_))));
 }
 
@@ -112,7 +124,8 @@ fn a_folder_resumes_and_changes_no_figure() {
 
     let tables = [("a", &in_memory), ("b", &again)].map(|(name, done)| {
         let page = done.write_report(folder.path().join(name)).unwrap();
-        let files = page.with_file_name("tables").read_dir().unwrap().map(|file| file.unwrap().path());
+        let files =
+            page.with_file_name("tables").read_dir().unwrap().map(|file| file.unwrap().path());
         let leaderboards = files.filter(|file| file.to_string_lossy().contains("leaderboard"));
         std::collections::BTreeSet::from_iter(leaderboards.map(|file| std::fs::read(file).unwrap()))
     });
@@ -120,6 +133,7 @@ fn a_folder_resumes_and_changes_no_figure() {
 
     let scorer = FnScorer::new("length", |submission| length(submission.answer) as f64);
     let scored = two_models(&benchmark).scorer(&scorer).score().unwrap();
-    let page = std::fs::read_to_string(scored.write_report(folder.path().join("c")).unwrap()).unwrap();
+    let page =
+        std::fs::read_to_string(scored.write_report(folder.path().join("c")).unwrap()).unwrap();
     assert!(page.contains("10.00"));
 }

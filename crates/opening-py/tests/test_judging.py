@@ -38,6 +38,18 @@ def test_a_pillow_image_is_turned_upright_as_its_file_is(builtin, images):
     assert signals(builtin, Image.open(file)) == signals(builtin, upright)
 
 
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGBA", "I;16"])
+def test_pixels_of_every_mode_look_as_their_file_does(builtin, images, mode):
+    cat, file = Image.open(images / "cat.jpg"), io.BytesIO()
+    if mode == "I;16":
+        cat = cat.convert("L").convert("I").point(lambda value: value * 257)
+    cat = cat.convert(mode)
+    if mode.endswith("A"):
+        cat.putalpha(128)
+    cat.save(file, "PNG")
+    assert signals(builtin, cat) == signals(builtin, file.getvalue())
+
+
 def test_rewards_rank_the_candidates(builtin, images):
     good = ["A tabby cat.", images / "cat.jpg"]
     candidates = [["Bricks.", images / "brick.jpg"], good, ""]

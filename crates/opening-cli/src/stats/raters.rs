@@ -56,9 +56,9 @@ impl Args {
             refuse_overwrite(out, self.files.iter().chain(&self.benchmark))?;
         }
         if let (Some(out), Some(majority)) = (&self.out, &self.majority) {
-ensure!(!is_same_path(out, majority), "--out and --majority are one file");
-}
-let (verdicts, mut notes) = (majority(&votes.verdicts), Vec::new());
+            ensure!(!is_same_path(out, majority), "--out and --majority are one file");
+        }
+        let (verdicts, mut notes) = (majority(&votes.verdicts), Vec::new());
         if let Some((count, out)) = self.draw.zip(self.out.as_ref()) {
             let benchmark = self.benchmark.as_ref().map(read_benchmark).transpose()?;
             let tasks = benchmark.as_ref().or(votes.tasks.as_ref());

@@ -19,7 +19,10 @@ fn the_written_path_wins_over_a_stray_file_of_the_same_base_name() {
         save(&model, &format!("car-{n}.json"), opening_answer(&format!("car-{n}/0.jpg")));
     }
     for n in 1..=12 {
-        assert_eq!(image_bytes(&answer(at, "mine", &format!("car-{n}")).unwrap().unwrap()), [png(n)]);
+        assert_eq!(
+            image_bytes(&answer(at, "mine", &format!("car-{n}")).unwrap().unwrap()),
+            [png(n)]
+        );
     }
     opening(at, &format!("check {OWN} --strict")).fails_with("problems to fix: 1").says("0.jpg");
 
@@ -36,7 +39,9 @@ fn a_url_is_never_fetched() {
     let url = format!("http://{}/car.png", server.local_addr().unwrap());
     save(folder.path(), "outputs/mine/car-1.md", format!("A car. ![]({url})"));
     save(folder.path(), "outputs/mine/car.png", png(1));
-    opening(folder.path(), &format!("check {OWN} --strict")).fails_with("problems to fix").says(&url);
+    opening(folder.path(), &format!("check {OWN} --strict"))
+        .fails_with("problems to fix")
+        .says(&url);
     assert!(server.accept().is_err());
 }
 
@@ -50,7 +55,10 @@ fn a_hub_snapshot_reads_with_its_links() {
         ("images/q.png", png(1)),
         ("outputs/ada/q.md", b"Red. ![](q.png)".to_vec()),
         ("outputs/ada/q.png", png(2)),
-        ("outputs/bee.jsonl", lines([json!({"id": "q", "response": "Blue. ![](bee/q.png)"})]).into()),
+        (
+            "outputs/bee.jsonl",
+            lines([json!({"id": "q", "response": "Blue. ![](bee/q.png)"})]).into(),
+        ),
         ("outputs/bee/q.png", png(3)),
     ];
     let snapshot = repository.join("snapshots").join("c".repeat(40));
@@ -74,10 +82,14 @@ fn a_link_out_of_the_folder_is_refused_until_the_flag_allows_it() {
     save(at, "elsewhere/photo.png", png(1));
     save(at, "outputs/ada/car-1.md", "A car. ![](link.png)");
     save(at, "outputs/bee/car-1.md", "No car.");
-    std::os::unix::fs::symlink(at.join("elsewhere/photo.png"), at.join("outputs/ada/link.png")).unwrap();
+    std::os::unix::fs::symlink(at.join("elsewhere/photo.png"), at.join("outputs/ada/link.png"))
+        .unwrap();
 
     let line = format!("eval {OWN} --run run --judge random");
-    opening(at, &line).fails_with("1 of 1 battles have no verdict").says("link.png").says("--allow-outside");
+    opening(at, &line)
+        .fails_with("1 of 1 battles have no verdict")
+        .says("link.png")
+        .says("--allow-outside");
     opening(at, &format!("{line} --allow-outside")).succeeds().says("Win rates in 1 battles");
     opening(at, &format!("check {OWN} --strict --allow-outside")).succeeds();
 }

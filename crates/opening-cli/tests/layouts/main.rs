@@ -34,7 +34,11 @@ fn png(number: u8) -> Vec<u8> {
 fn with_questions(count: u8) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let row = |n| format!("car-{n},Draw car {n}.,{}\n", if n % 2 == 0 { "Vans" } else { "Trucks" });
-    save(folder.path(), "questions.csv", format!("id,prompt,category\n{}", String::from_iter((1..=count).map(row))));
+    save(
+        folder.path(),
+        "questions.csv",
+        format!("id,prompt,category\n{}", String::from_iter((1..=count).map(row))),
+    );
     folder
 }
 

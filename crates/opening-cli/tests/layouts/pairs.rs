@@ -21,14 +21,18 @@ fn pairs_are_judged_and_their_votes_written() {
     let done = opening(at, &format!("{line} --votes votes.json --format json")).succeeds().json();
     assert_eq!(done["counts"]["judged"], 2);
     let votes = Verdicts::read(at.join("votes.json")).unwrap().verdicts;
-    assert_eq!(Vec::from_iter(votes.iter().map(|vote| vote.winner)), [Winner::A, Winner::Tie, Winner::B]);
+    assert_eq!(
+        Vec::from_iter(votes.iter().map(|vote| vote.winner)),
+        [Winner::A, Winner::Tie, Winner::B]
+    );
     let agreed = opening(at, "agree votes.json verdicts.json --format json").succeeds().json();
     assert_eq!(agreed["all"]["with_ties"]["battles"], 2);
     assert_eq!(agreed["instances"], 1, "pairs on one question are resampled together");
 
     opening(at, &format!("{line} --votes set/pairs.jsonl")).fails_with("this is an input");
     opening(at, &format!("{line} --votes verdicts.json")).fails_with("one file");
-    opening(at, &format!("{line} --votes ./new.json").replace("verdicts", "new")).fails_with("one file");
+    opening(at, &format!("{line} --votes ./new.json").replace("verdicts", "new"))
+        .fails_with("one file");
 }
 
 #[test]
@@ -42,8 +46,12 @@ fn two_answers_of_one_model_are_both_judged() {
     save(folder.path(), "mmrb2.json", json!({"pairs": [pair]}).to_string());
 
     let set = PairSet::read(folder.path().join("mmrb2.json")).unwrap();
-    assert_eq!(Vec::from_iter(set.votes.iter().map(|vote| vote.winner)), [Winner::B, Winner::Tie, Winner::A]);
-    let on = |side| set.outputs.answer_on_side(&set.benchmark, &set.battles[0], side).unwrap().unwrap();
+    assert_eq!(
+        Vec::from_iter(set.votes.iter().map(|vote| vote.winner)),
+        [Winner::B, Winner::Tie, Winner::A]
+    );
+    let on =
+        |side| set.outputs.answer_on_side(&set.benchmark, &set.battles[0], side).unwrap().unwrap();
     let [a, b] = Side::BOTH.map(|side| on(side).content);
     assert_eq!([&a.steps[0].text, &b.steps[0].text], ["First.", "Second."]);
 

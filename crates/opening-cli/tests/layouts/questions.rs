@@ -34,7 +34,9 @@ fn one_question_reads_the_same_in_every_layout() {
         assert_eq!(benchmark.gold(question).unwrap().content.steps[0].text, "Done.", "{name}");
         assert_eq!(question.topic_name, "Cars", "{name}");
         let said = format!("Layout of the questions: {layout}");
-        opening(folder.path(), &format!("check --benchmark {name} --strict")).succeeds().says(&said);
+        opening(folder.path(), &format!("check --benchmark {name} --strict"))
+            .succeeds()
+            .says(&said);
     }
 }
 
@@ -43,14 +45,20 @@ fn ueval_keeps_its_task_and_says_that_its_rubrics_are_not_used() {
     let folder = tempfile::tempdir().unwrap();
     let record = json!({"id": 7, "prompt": "Draw.", "task": "art", "text_rubrics": ["Clear."], "image_rubrics": []});
     save(folder.path(), "u.jsonl", lines([record]));
-    assert_eq!(Benchmark::read(folder.path().join("u.jsonl")).unwrap().get("7").unwrap().task_name, "art");
-    opening(folder.path(), "check --benchmark u.jsonl").succeeds().says("UEval, without its rubrics");
+    assert_eq!(
+        Benchmark::read(folder.path().join("u.jsonl")).unwrap().get("7").unwrap().task_name,
+        "art"
+    );
+    opening(folder.path(), "check --benchmark u.jsonl")
+        .succeeds()
+        .says("UEval, without its rubrics");
 }
 
 #[test]
 fn categories_are_shown_by_name_and_with_no_number() {
     let folder = with_questions(4);
-    for (model, n) in ["ada", "bee"].into_iter().flat_map(|model| (1..=4).map(move |n| (model, n))) {
+    for (model, n) in ["ada", "bee"].into_iter().flat_map(|model| (1..=4).map(move |n| (model, n)))
+    {
         save(folder.path(), &format!("outputs/{model}/car-{n}.md"), format!("{model} {n}"));
     }
     opening(folder.path(), &format!("eval {OWN} --run run --judge random")).succeeds();

@@ -49,13 +49,16 @@ const LAYOUTS: [(&str, Writer); 11] = [
     }),
     ("Markdown", |outputs, model, answer| {
         let folder = outputs.join(model);
-        let steps = answer.steps(&folder, model, |text, image| format!("{text}\n\n![a car]({image})\n"));
+        let steps =
+            answer.steps(&folder, model, |text, image| format!("{text}\n\n![a car]({image})\n"));
         save(&folder, &format!("{}.md", answer.id), steps.join("\n"));
         None
     }),
     ("Markdown", |outputs, model, answer| {
         let folder = outputs.join(format!("{model}_output"));
-        let steps = answer.steps(&folder, model, |text, image| format!("{text}\r\n<img width=80 src='./{image}'>\r\n"));
+        let steps = answer.steps(&folder, model, |text, image| {
+            format!("{text}\r\n<img width=80 src='./{image}'>\r\n")
+        });
         save(&folder, &format!("{}.md", answer.id), format!("\u{feff}{}", steps.concat()));
         None
     }),
@@ -94,7 +97,9 @@ const LAYOUTS: [(&str, Writer); 11] = [
                 json!({"type": "image_url", "image_url": {"url": url}}),
             ]
         });
-        Some(json!({"id": answer.id, "messages": [{"role": "assistant", "content": parts.concat()}]}))
+        Some(
+            json!({"id": answer.id, "messages": [{"role": "assistant", "content": parts.concat()}]}),
+        )
     }),
     ("ISG-Bench", |outputs, model, answer| {
         let blocks = answer.steps(outputs, model, |text, image| {
@@ -117,7 +122,8 @@ const LAYOUTS: [(&str, Writer); 11] = [
 fn answer(model: u8, question: u8) -> Answer {
     Answer {
         id: format!("car-{question}"),
-        texts: ["First", "Then"].map(|word| format!("{word} draw **wheel {model}** of car {question}.")),
+        texts: ["First", "Then"]
+            .map(|word| format!("{word} draw **wheel {model}** of car {question}.")),
         images: [0, 1].map(|step| png(question * 10 + model * 2 + step)),
     }
 }
@@ -132,7 +138,9 @@ fn every_layout_gives_the_same_verdicts_on_the_same_content() {
             let records = Vec::from_iter(answers.filter_map(|one| write(&outputs, model, &one)));
             match (records.is_empty(), number) {
                 (true, _) => {}
-                (false, 0) => save(&outputs, &format!("{model}.json"), format!("{:#}", json!(records))),
+                (false, 0) => {
+                    save(&outputs, &format!("{model}.json"), format!("{:#}", json!(records)))
+                }
                 (false, _) => save(&outputs, &format!("{model}.jsonl"), lines(records)),
             }
         }
@@ -141,7 +149,10 @@ fn every_layout_gives_the_same_verdicts_on_the_same_content() {
         assert_eq!(found["models"][0]["layouts"], json!([layout]));
 
         let line = format!("eval {OWN} --run run --judge random --all-pairs --no-report");
-        opening(folder.path(), &line).succeeds().says("Win rates in 18 battles").never_says("not read");
+        opening(folder.path(), &line)
+            .succeeds()
+            .says("Win rates in 18 battles")
+            .never_says("not read");
         // Each verdict holds the hash of the texts and the images that were judged.
         std::fs::read_to_string(folder.path().join("run/verdicts.json")).unwrap()
     });

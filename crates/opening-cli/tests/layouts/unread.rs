@@ -15,7 +15,9 @@ fn a_field_or_a_file_that_was_not_read_is_named_by_check_and_by_eval() {
     save(at, "outputs/bee/car-1-drawing.png", png(1));
     let checked = opening(at, &format!("check {OWN} --strict")).fails_with("problems to fix: 2");
     checked.says("`figure`").says("car-1-drawing.png").never_says("`seconds`");
-    opening(at, &format!("eval {OWN} --run run --judge random")).succeeds().says("`figure` was not read");
+    opening(at, &format!("eval {OWN} --run run --judge random"))
+        .succeeds()
+        .says("`figure` was not read");
 }
 
 #[test]
@@ -26,7 +28,9 @@ fn an_unknown_shape_gets_an_example_of_a_known_one() {
     let refused = opening(folder.path(), &format!("eval {OWN} --run run --judge random"));
     refused.fails_with("ada.jsonl").says(r#"an answer looks like {"id": "q1", "steps""#);
     save(folder.path(), "other.jsonl", lines([json!({"id": 1, "ask": "Why?"})]));
-    opening(folder.path(), "check --benchmark other.jsonl").fails_with("").says("a question looks like");
+    opening(folder.path(), "check --benchmark other.jsonl")
+        .fails_with("")
+        .says("a question looks like");
 }
 
 #[test]

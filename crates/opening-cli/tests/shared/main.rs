@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod hosted;
+mod layouts;
 mod local;
 mod pages;
 mod stats;

@@ -121,11 +121,11 @@ impl Outputs {
     }
 
     /// Whether it is a `MODEL_output` folder, a side of ready-made pairs, or answers in memory.
-pub(super) fn is_surely_a_model(&self, source: &Source) -> bool {
-is_marked(source) || source.path == self.root || source.path.as_os_str().is_empty()
-}
+    pub(super) fn is_surely_a_model(&self, source: &Source) -> bool {
+        is_marked(source) || source.path == self.root || source.path.as_os_str().is_empty()
+    }
 
-fn role(&self, source: &Source, benchmark: &Benchmark) -> Result<Role> {
+    fn role(&self, source: &Source, benchmark: &Benchmark) -> Result<Role> {
         if self.is_surely_a_model(source) {
             return source.check_numbering(benchmark).map(|()| Role::Model);
         }

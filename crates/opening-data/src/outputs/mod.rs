@@ -102,14 +102,14 @@ impl Outputs {
     }
 
     /// The models, in name order. Beside `MODEL_output` folders only a benchmark can tell whether
-/// another entry holds answers, so those are left to [`models_for`](Self::models_for).
-pub fn models(&self) -> impl Iterator<Item = &str> {
-let lists_all = !self.has_marked_folder();
-let is_listed = move |source: &&Source| lists_all || self.is_surely_a_model(source);
-self.sources.values().filter(is_listed).map(|source| source.model.as_str())
-}
+    /// another entry holds answers, so those are left to [`models_for`](Self::models_for).
+    pub fn models(&self) -> impl Iterator<Item = &str> {
+        let lists_all = !self.has_marked_folder();
+        let is_listed = move |source: &&Source| lists_all || self.is_surely_a_model(source);
+        self.sources.values().filter(is_listed).map(|source| source.model.as_str())
+    }
 
-/// Folders beside the models' that hold no answers.
+    /// Folders beside the models' that hold no answers.
     pub fn ignored_folders(&self) -> &[PathBuf] {
         &self.ignored_folders
     }
@@ -121,7 +121,7 @@ self.sources.values().filter(is_listed).map(|source| source.model.as_str())
     /// Fails on an unknown name, and suggests the nearest.
     pub fn find_model(&self, name: &str) -> Result<&str> {
         let names = self.sources.values().map(|source| source.model.as_str());
-find_model(name, names.chain([GOLD_MODEL]))
+        find_model(name, names.chain([GOLD_MODEL]))
     }
 
     /// Whether the model has an answer to the instance, readable or not.
