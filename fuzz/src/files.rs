@@ -1,5 +1,5 @@
 use opening::data::{Answer, Benchmark, Image, Roster, Rubric, Scores, Verdicts, Vist};
-use opening::data::{read_battles, write_json};
+use opening::data::{Outputs, PairSet, read_battles, write_json};
 use opening::judge::Prompt;
 use opening::judge::hosted::read_batch_results;
 use opening::metrics::scores::{ScoreOptions, summarise};
@@ -13,6 +13,8 @@ const FEW_ROUNDS: Bootstrap = Bootstrap::new(0).with_rounds(3);
 pub fn records(bytes: &[u8]) {
     let file = saved(bytes);
     named(Answer::read(&file), &file);
+    named(PairSet::read(&file), &file);
+    answers_in_a_folder(&file, bytes);
     named(Roster::read(&file), &file);
     named(Rubric::load(&file), &file);
     named(Prompt::read(&file), &file);
@@ -22,6 +24,21 @@ pub fn records(bytes: &[u8]) {
         benchmark.write().unwrap();
         assert_eq!(Benchmark::read(&file).unwrap().instances(), benchmark.instances());
     }
+}
+
+/// The same bytes as one model's file of records, and as another's answer in Markdown.
+fn answers_in_a_folder(beside: &std::path::Path, bytes: &[u8]) {
+    let folder = beside.with_extension("outputs");
+    let benchmark = Benchmark::from_prompts(["A question."]).unwrap();
+    std::fs::create_dir_all(folder.join("prose_output")).unwrap();
+    for name in ["records.jsonl", "prose_output/1.md"] {
+        std::fs::write(folder.join(name), bytes).unwrap();
+    }
+    let outputs = Outputs::open(&folder).unwrap();
+    for model in ["records", "prose"] {
+        _ = outputs.answer(&benchmark, model, &benchmark.instances()[0]);
+    }
+    std::fs::remove_dir_all(folder).unwrap();
 }
 
 /// Votes as JSON or as a table. They survive being written, and give figures that are numbers.
