@@ -21,7 +21,7 @@ pub fn records(bytes: &[u8]) {
     named(Vist::read(&file, &file), &file);
     named(read_batch_results(&[&file]), &file);
     if let Some(benchmark) = named(Benchmark::read(&file), &file) {
-        benchmark.write().unwrap();
+        Benchmark::new(&file, benchmark.instances().to_vec()).unwrap().write().unwrap();
         assert_eq!(Benchmark::read(&file).unwrap().instances(), benchmark.instances());
     }
 }

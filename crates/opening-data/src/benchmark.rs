@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub(crate) use self::building::Builder;
 pub use self::question::Question;
 use crate::fields::Fields;
-use crate::layouts::{self, interleaved_bench, mmie, plain};
+use crate::layouts::{self, interleaved_bench, mmie, opening, plain};
 use crate::paths::{Finder, Folder};
 use crate::records::sheet;
 use crate::{Error, Image, Instance, Resolved, Result, Rubric, StepRecord, TaskId};
@@ -114,10 +114,17 @@ impl Benchmark {
     ///
     /// # Errors
     ///
-    /// Fails where the file cannot be written, or the benchmark is in memory and so has none.
+    /// Fails where the file cannot be written, or the benchmark is in memory and so has none. A
+    /// table, or a file in another layout than OpenING's or InterleavedBench's, is left as it is:
+    /// give its instances a path of their own with [`new`](Self::new).
     pub fn write(&self) -> Result<()> {
         if self.is_in_memory() {
             return Err(Error::file(&self.path, "has no file to write to"));
+        }
+        let replaceable = [opening::NAME, interleaved_bench::NAME];
+        if let Some(layout) = self.layouts().iter().find(|layout| !replaceable.contains(layout)) {
+            let cause = format!("is in the layout {layout:?}, which writing would lose");
+            return Err(Error::file(&self.path, cause));
         }
         write_json_lines(&self.path, self.instances())
     }

@@ -33,6 +33,16 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Benchmark, String> {
 }
 
 #[test]
+fn a_table_of_questions_is_not_overwritten_with_records() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = "prompt,notes\nDraw a cat.,mine\n";
+    let path = save(folder.path(), "prompts.csv", table);
+    let refusal = Benchmark::read(&path).unwrap().write().unwrap_err().to_string();
+    assert!(refusal.contains("prompts.csv") && refusal.contains("would lose"), "{refusal}");
+    assert_eq!(fs::read_to_string(path).unwrap(), table);
+}
+
+#[test]
 fn every_way_of_saving_a_benchmark_reads_the_same() {
     let (one, two) = (instance(1, None), instance(2, None));
     let lines = format!("{one}\n{two}\n");

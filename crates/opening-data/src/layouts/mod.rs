@@ -7,7 +7,7 @@ mod isg;
 mod markdown;
 pub(crate) mod mmie;
 mod mmrb2;
-mod opening;
+pub(crate) mod opening;
 pub(crate) mod plain;
 mod steps;
 mod ueval;

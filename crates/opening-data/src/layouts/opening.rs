@@ -9,11 +9,13 @@ use crate::ids::id_field;
 use crate::paths::{Folder, strip_suffix};
 use crate::{Instance, Result, StepRecord, TaskId, instance_key, records};
 
+pub(crate) const NAME: &str = "OpenING";
+
 pub(super) struct OpenIng;
 
 impl Layout for OpenIng {
     fn name(&self) -> &'static str {
-        "OpenING"
+        NAME
     }
 
     fn question(&self, record: Fields<'_>, unread: &mut Unread) -> Recognised<Instance> {

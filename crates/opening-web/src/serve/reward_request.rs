@@ -76,12 +76,13 @@ impl SentContent {
 
 impl SentStep {
     fn decode(self) -> Result<Step, String> {
-        let image = self.image.map(|image| {
-            let data_url = image.strip_prefix("data:").and_then(|url| url.split_once(";base64,"));
-            let encoded: String =
-                data_url.map_or(&*image, |url| url.1).split_whitespace().collect();
-            let neither = |_| "an image must be base64 or a data URL, not a path or a link";
-            STANDARD.decode(encoded).map(Image::from_bytes).map_err(neither)
+        let image = self.image.map(|written| {
+            let from_base64 = || {
+                let encoded: String = written.split_whitespace().collect();
+                STANDARD.decode(encoded).ok().map(Image::from_bytes)
+            };
+            let image = Image::from_data_url(&written).ok().flatten().or_else(from_base64);
+            image.ok_or("an image must be base64 or a data URL, not a path or a link")
         });
         Ok(Step::new(self.text.unwrap_or_default(), image.transpose()?))
     }
