@@ -14,31 +14,31 @@ pub fn records(bytes: &[u8]) {
     let file = saved(bytes);
     named(Answer::read(&file), &file);
     named(PairSet::read(&file), &file);
-    answers_in_a_folder(&file, bytes);
+    answers_in_a_folder(bytes);
     named(Roster::read(&file), &file);
     named(Rubric::load(&file), &file);
     named(Prompt::read(&file), &file);
     named(Vist::read(&file, &file), &file);
     named(read_batch_results(&[&file]), &file);
     if let Some(benchmark) = named(Benchmark::read(&file), &file) {
-        Benchmark::new(&file, benchmark.instances().to_vec()).unwrap().write().unwrap();
+        Benchmark::new(file.path(), benchmark.instances().to_vec()).unwrap().write().unwrap();
         assert_eq!(Benchmark::read(&file).unwrap().instances(), benchmark.instances());
     }
 }
 
 /// The same bytes as one model's file of records, and as another's answer in Markdown.
-fn answers_in_a_folder(beside: &std::path::Path, bytes: &[u8]) {
-    let folder = beside.with_extension("outputs");
+fn answers_in_a_folder(bytes: &[u8]) {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
     let benchmark = Benchmark::from_prompts(["A question."]).unwrap();
     std::fs::create_dir_all(folder.join("prose_output")).unwrap();
     for name in ["records.jsonl", "prose_output/1.md"] {
         std::fs::write(folder.join(name), bytes).unwrap();
     }
-    let outputs = Outputs::open(&folder).unwrap();
+    let outputs = Outputs::open(folder).unwrap();
     for model in ["records", "prose"] {
         _ = outputs.answer(&benchmark, model, &benchmark.instances()[0]);
     }
-    std::fs::remove_dir_all(folder).unwrap();
 }
 
 /// Votes as JSON or as a table. They survive being written, and give figures that are numbers.

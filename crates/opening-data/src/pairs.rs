@@ -1,6 +1,7 @@
 //! Ready-made pairs: records that hold their own input and two answers.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -66,8 +67,7 @@ impl PairSet {
 
     fn assemble(benchmark: Benchmark, pairs: Vec<(PairRecord, &'static str)>) -> Self {
         let (mut battles, mut all_votes) = (Vec::new(), Vec::new());
-        let mut models: BTreeMap<String, (String, BTreeMap<_, _>, BTreeMap<_, _>)> =
-            BTreeMap::new();
+        let mut models: BTreeMap<String, ModelAnswers> = BTreeMap::new();
         for (instance, (pair, layout)) in benchmark.instances().iter().zip(pairs) {
             let PairRecord { question, answers, votes, .. } = pair;
             let [a, b] = answers.each_ref().map(|(model, _)| model.as_str());
@@ -83,22 +83,15 @@ impl PairSet {
             for (model, steps) in answers {
                 let value = AnswerRecord { steps: Some(steps), ..AnswerRecord::default() };
                 let saved = Read { value, layout, unread: Unread::default() };
-                let (_, firsts, seconds) = models.entry(model_key(&model)).or_insert((
-                    model,
-                    BTreeMap::new(),
-                    BTreeMap::new(),
-                ));
-                let key = instance_key(&instance.id).to_owned();
-                if firsts.contains_key(&key) {
-                    seconds.insert(key, saved);
-                } else {
-                    firsts.insert(key, vec![Held::Record(saved)]);
-                }
+                let of_model = models
+                    .entry(model_key(&model))
+                    .or_insert_with(|| ModelAnswers { name: model, ..ModelAnswers::default() });
+                of_model.add(&instance.id, saved);
             }
         }
         let (path, folder) = (benchmark.path(), Folder::around(benchmark.path()));
-        let sources = models.into_values().map(|(model, firsts, seconds)| {
-            let mut source = Source::new(&model, path.into(), folder.clone(), firsts);
+        let sources = models.into_values().map(|ModelAnswers { name, firsts, seconds }| {
+            let mut source = Source::new(&name, path.into(), folder.clone(), firsts);
             source.second_answers = Arc::new(seconds);
             source
         });
@@ -112,6 +105,23 @@ impl PairSet {
             benchmark: self.benchmark.allowing_outside(allowed),
             outputs: self.outputs.allowing_outside(allowed),
             ..self
+        }
+    }
+}
+
+/// One model's answers by instance. It has a second one where it is on both sides of a pair.
+#[derive(Default)]
+struct ModelAnswers {
+    name: String,
+    firsts: BTreeMap<String, Vec<Held>>,
+    seconds: BTreeMap<String, Read<AnswerRecord>>,
+}
+
+impl ModelAnswers {
+    fn add(&mut self, instance: &str, answer: Read<AnswerRecord>) {
+        match self.firsts.entry(instance_key(instance).to_owned()) {
+            Entry::Vacant(first) => _ = first.insert(vec![Held::Record(answer)]),
+            Entry::Occupied(first) => _ = self.seconds.insert(first.key().clone(), answer),
         }
     }
 }

@@ -61,7 +61,7 @@ pub fn scores(
     bootstrap: &Bootstrap,
 ) -> Result<Printout> {
     let LoadedScores { scores, unusable, flaws, omissions, source, tasks, .. } = loaded;
-    let mut options = options.clone();
+    let mut options = *options;
     options.benchmark = options.benchmark.or(tasks.as_ref());
     let summary = summarise(&scores, &options, bootstrap)?;
     ensure!(

@@ -39,7 +39,7 @@ pub(super) fn chunk(report: &Report<'_>, folder: &Folder, rows: &[Row<'_>]) -> R
             let is_second = side == Some(Side::B) && row.battle.is_self_battle();
             let place = *places.entry((id, model.map(model_key), is_second)).or_insert(parts.len());
             if place == parts.len() {
-                parts.push(part(report, folder, &row.battle, side)?);
+                parts.push(part(report, folder, row.battle, side)?);
             }
             uses.push(place);
         }
