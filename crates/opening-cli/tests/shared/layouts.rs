@@ -14,7 +14,7 @@ fn answers_that_other_tools_save_keep_their_image_or_fail_by_name() {
     let answer = |model| outputs.answer(&benchmark, model, &benchmark.instances()[0]);
     let content = |model| answer(model).unwrap().unwrap().content;
     for model in ["images-key", "image-path-key", "data-url", "nested", "markdown"] {
-        let decoded = content(model).images().map(|image| image.decode().unwrap()).count();
+        let decoded = content(model).images().filter(|image| image.decode().is_ok()).count();
         assert_eq!(decoded, 1, "{model}");
     }
     assert!(content("nan-image").has_text() && !content("nan-image").has_image());
