@@ -118,7 +118,15 @@ def test_images_in_memory_reach_a_function_and_a_report(tmp_path):
     assert list(done.write_report(tmp_path / "report").parent.glob("images/*"))
 
 
-def test_ctrl_c_stops_a_long_call_and_keeps_what_is_done(tmp_path):
+@pytest.fixture
+def interruptible():
+    # A process that a shell starts in the background ignores SIGINT.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+def test_ctrl_c_stops_a_long_call_and_keeps_what_is_done(tmp_path, interruptible):
     calls = []
 
     def slow(input, a, b):
