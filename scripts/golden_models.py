@@ -1,7 +1,7 @@
 """Writes the values from `transformers` that the local judges are tested against.
 
     pip install -r scripts/requirements.txt
-    python scripts/golden_models.py [encoders] [qwen] [smolvlm]
+    python scripts/golden_models.py [encoders] [multilingual] [qwen] [smolvlm]
 
 `smolvlm` reads the two real battles in ../shared.
 """
@@ -14,6 +14,7 @@ import torch
 from peft import LoraConfig, get_peft_model
 from PIL import Image
 from reference_judge import ROOT, SMOLVLM, Battle, Encoders, Step, Vlm, real_battles
+from transformers import AutoModel, AutoTokenizer, SiglipImageProcessorPil
 
 FIXTURES = ROOT / "fixtures"
 GOLDEN = FIXTURES / "golden"
@@ -52,6 +53,37 @@ def encoders() -> None:
     }
     write(
         "encoders.json",
+        {k: dict(zip(n, map(rounded, v), strict=True)) for k, (n, v) in batches.items()},
+    )
+
+
+@torch.inference_mode()
+def multilingual() -> None:
+    """The encoders of the built-in judge's version 2."""
+    siglip_id = "google/siglip2-base-patch16-224"
+    sentence_id = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    texts = [*TEXTS[:3], "एक बिल्ली खिड़की पर सो रही है।"]
+    images = ["demo/images/cat.jpg", "golden/rocket.png"]
+
+    siglip = AutoModel.from_pretrained(siglip_id)
+    pictures = [Image.open(FIXTURES / path).convert("RGB") for path in images]
+    pixels = SiglipImageProcessorPil.from_pretrained(siglip_id)(pictures, return_tensors="pt")
+    captions = AutoTokenizer.from_pretrained(siglip_id)(
+        [text.lower() for text in texts], padding="max_length", max_length=64, return_tensors="pt"
+    )
+    bert, tokenizer = (auto.from_pretrained(sentence_id) for auto in (AutoModel, AutoTokenizer))
+    states = [
+        bert(**tokenizer(text, return_tensors="pt"), output_hidden_states=True).hidden_states
+        for text in texts
+    ]
+    batches = {
+        "images": (images, siglip.vision_model(**pixels).pooler_output),
+        "captions": (texts, siglip.text_model(captions["input_ids"]).pooler_output),
+        "sentences": (texts, [layers[12][0].mean(0) for layers in states]),
+        "inner_layer": (texts, [layers[8][0].mean(0) for layers in states]),
+    }
+    write(
+        "multilingual-encoders.json",
         {k: dict(zip(n, map(rounded, v), strict=True)) for k, (n, v) in batches.items()},
     )
 
@@ -122,6 +154,6 @@ def smolvlm() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"encoders": encoders, "qwen": qwen, "smolvlm": smolvlm}
+    parts = {"encoders": encoders, "multilingual": multilingual, "qwen": qwen, "smolvlm": smolvlm}
     for part in sys.argv[1:] or parts:
         parts[part]()

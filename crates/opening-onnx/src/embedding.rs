@@ -21,6 +21,16 @@ impl Embedding {
         embeddings.into_iter().map(|each| each.0.to_vec()).reduce(add).map(Self::new)
     }
 
+    /// The direction of a weighted sum, or `None` where no weight is above zero.
+    pub fn weighted_mean<'a>(parts: impl IntoIterator<Item = (f64, &'a Self)>) -> Option<Self> {
+        let mut sum: Vec<f32> = Vec::new();
+        for (weight, part) in parts.into_iter().filter(|(weight, _)| *weight > 0.0) {
+            sum.resize(part.0.len(), 0.0);
+            sum.iter_mut().zip(&*part.0).for_each(|(sum, value)| *sum += weight as f32 * value);
+        }
+        (!sum.is_empty()).then(|| Self::new(sum))
+    }
+
     /// The components.
     pub fn as_slice(&self) -> &[f32] {
         &self.0

@@ -20,6 +20,19 @@ impl Tokenizer {
         Ok(Self { inner, model: checkpoint.name().into() })
     }
 
+    /// Reads the tokenizer while `load_graphs` runs. A large vocabulary takes as long as they do.
+    pub(crate) fn load_beside<T>(
+        checkpoint: &Checkpoint,
+        load_graphs: impl FnOnce() -> Result<T>,
+    ) -> Result<(Self, T)> {
+        std::thread::scope(|scope| {
+            let reading = scope.spawn(|| Self::load(checkpoint));
+            let graphs = load_graphs();
+            let tokenizer = reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            Ok((tokenizer?, graphs?))
+        })
+    }
+
     /// The id of a control token.
     pub(crate) fn control(&self, token: &str) -> Result<u32> {
         let missing = || Error::checkpoint(&self.model, format!("its tokenizer lacks {token}"));

@@ -45,6 +45,30 @@ fn f32_embeddings_equal_those_of_transformers() {
 }
 
 #[test]
+fn the_multilingual_encoders_equal_those_of_transformers() {
+    let golden = fs::read(fixture("golden/multilingual-encoders.json")).unwrap();
+    let golden: BTreeMap<String, BTreeMap<String, Vec<f32>>> =
+        serde_json::from_slice(&golden).unwrap();
+    let options = options(Precision::F32, 2);
+    let siglip = Siglip::load("google/siglip2-base-patch16-224", &options).unwrap();
+    let sentences = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+    let sentences = SentenceEncoder::load_with_inner_layer(sentences, &options).unwrap();
+    assert_eq!(golden.values().map(BTreeMap::len).sum::<usize>(), 14);
+    for (kind, items) in golden {
+        for (item, expected) in items {
+            let ours = match kind.as_str() {
+                "images" => siglip.embed_image(&image::open(fixture(&item)).unwrap().into_rgb8()),
+                "captions" => siglip.embed_text(&item).map(|mut pieces| pieces.remove(0)),
+                "sentences" => sentences.embed(&item).map(|mut pieces| pieces.remove(0)),
+                _ => sentences.embed_by_layer(&item).map(|mut layers| layers[1].remove(0)),
+            };
+            let cosine = ours.unwrap().cosine(&Embedding::new(expected));
+            assert!(cosine >= 0.999, "{kind} {item:?}: {cosine}");
+        }
+    }
+}
+
+#[test]
 fn int8_embeddings_stay_close() {
     assert_golden(Precision::Int8, 0.98);
 }

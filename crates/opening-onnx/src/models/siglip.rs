@@ -8,7 +8,8 @@ use crate::session::{Loader, Session, ids_input, matrix_input};
 use crate::tokenizer::{Tokenizer, even_pieces};
 use crate::{Embedding, ModelOptions, Precision, Provenance, Result};
 
-/// SigLIP, which embeds images and texts in one space, such as `google/siglip-base-patch16-224`.
+/// SigLIP or SigLIP 2 at a fixed resolution, which embeds images and texts in one space, such as
+/// `google/siglip2-base-patch16-224`.
 pub struct Siglip {
     vision: Session,
     text: Session,
@@ -16,8 +17,26 @@ pub struct Siglip {
     preprocessor: Preprocessor,
     tower: VisionTower,
     text_tokens: usize,
-    end_token: u32,
+    text_format: TextFormat,
     provenance: Provenance,
+}
+
+/// How a generation of SigLIP saw its captions in training.
+#[derive(Clone, Copy)]
+enum TextFormat {
+    /// SigLIP: no punctuation, and padded with the end token.
+    WithoutPunctuation { end: u32 },
+    /// SigLIP 2: lower case, in Gemma's vocabulary.
+    LowerCase { end: u32, padding: u32 },
+}
+
+impl TextFormat {
+    fn of(tokenizer: &Tokenizer) -> Result<Self> {
+        Ok(match tokenizer.control("<eos>") {
+            Ok(end) => Self::LowerCase { end, padding: tokenizer.control("<pad>")? },
+            Err(_) => Self::WithoutPunctuation { end: tokenizer.control("</s>")? },
+        })
+    }
 }
 
 impl Siglip {
@@ -27,15 +46,20 @@ impl Siglip {
         let checkpoint = &loader.checkpoint;
         let text = checkpoint.config.section("text_config");
         let tower = VisionTower::new(&checkpoint.config.section("vision_config"), 16, 12)?;
-        let tokenizer = Tokenizer::load(checkpoint)?;
+        let text_encoder = Encoder::new(&text, 12)?;
+        let (tokenizer, [vision_session, text_session]) = Tokenizer::load_beside(checkpoint, || {
+            Ok([
+                loader.session("siglip-vision", |graph| build_vision(graph, &tower))?,
+                loader.session("siglip-text", |graph| build_text(graph, &text_encoder))?,
+            ])
+        })?;
         Ok(Self {
-            vision: loader.session("siglip-vision", |graph| build_vision(graph, &tower))?,
-            text: loader
-                .session("siglip-text", |graph| build_text(graph, &Encoder::new(&text, 12)?))?,
+            vision: vision_session,
+            text: text_session,
             preprocessor: Preprocessor::new(checkpoint.processor()?, [0.5; 3], [0.5; 3])?,
             tower,
             text_tokens: text.size("max_position_embeddings", 64)?,
-            end_token: tokenizer.control("</s>")?,
+            text_format: TextFormat::of(&tokenizer)?,
             tokenizer,
             provenance: loader.provenance(),
         })
@@ -57,11 +81,17 @@ impl Siglip {
     /// One embedding for each piece of the text, and at least one. Long text is covered in pieces
     /// of about equal length, never cut.
     pub fn embed_text(&self, text: &str) -> Result<Vec<Embedding>> {
-        // SigLIP was trained without punctuation, and its `tokenizer.json` misses `/`, `<` and `>`.
-        let ids = self.tokenizer.ids(&text.replace(|c: char| c.is_ascii_punctuation(), ""))?;
+        let (text, end, padding) = match self.text_format {
+            // Its `tokenizer.json` removes punctuation too, but misses `/`, `<` and `>`.
+            TextFormat::WithoutPunctuation { end } => {
+                (text.replace(|c: char| c.is_ascii_punctuation(), ""), end, end)
+            }
+            TextFormat::LowerCase { end, padding } => (text.to_lowercase(), end, padding),
+        };
+        let ids = self.tokenizer.ids(&text)?;
         let embed = |piece: &[u32]| {
-            let mut ids = piece.to_vec();
-            ids.resize(self.text_tokens, self.end_token);
+            let mut ids = [piece, &[end]].concat();
+            ids.resize(self.text_tokens, padding);
             Ok(Embedding::new(self.text.run_matrix(&[ids_input(&ids)?])?))
         };
         even_pieces(&ids, self.text_tokens - 1).into_iter().map(embed).collect()
