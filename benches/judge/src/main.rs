@@ -58,7 +58,7 @@ fn main() -> Result<()> {
     let mut options = LocalOptions::default();
     options.model.precision = Some(arguments.precision);
     options.model.threads = Some(arguments.threads);
-    let builtin = BuiltinJudge::load(&options)?;
+    let builtin = BuiltinJudge::load_version_1(&options)?;
     let vlm = VlmJudge::load(&arguments.model, Prompt::default(), &options)?;
 
     for line in std::io::stdin().lines() {

@@ -41,7 +41,7 @@ impl Explanation {
 
 /// A decided battle. The reference scripts read `battle` and `winner`, and ignore the rest.
 ///
-/// Equality leaves out `origin`, `seen`, `flipped` and `split`, so a verdict from a file that
+/// Equality leaves out `origin`, `seen`, `reason`, `flipped` and `split`, so a verdict from a file that
 /// does not record them equals the same verdict from its run's store.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -73,6 +73,9 @@ pub struct Verdict {
     /// Why.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
+    /// Why, in a sentence, where the explanation is figures. It calls the answers A and B.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// What a reader should know, such as images that the judge could not see.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -102,6 +105,7 @@ impl Verdict {
             split: None,
             probabilities: None,
             explanation: None,
+            reason: None,
             notes: Vec::new(),
         }
     }
@@ -134,6 +138,7 @@ impl Verdict {
             winner: self.winner.swapped(),
             probabilities: self.probabilities.map(Probabilities::swapped),
             explanation: self.explanation.and_then(Explanation::swapped),
+            reason: None,
             ..self
         }
     }
@@ -154,6 +159,7 @@ impl Verdict {
             flipped: fields.typed("flipped").unwrap_or_default(),
             split: fields.typed("split").unwrap_or_default(),
             explanation: fields.typed("explanation").unwrap_or_default(),
+            reason: fields.typed("reason").unwrap_or_default(),
             notes: fields.typed("notes").unwrap_or_default().unwrap_or_default(),
         };
         if verdict.is_forfeit() {

@@ -30,7 +30,7 @@ impl<J: Judge> Judge for BothOrders<J> {
         let results = JudgeError::one_each(self.0.judge(&both), both.len());
         let combine = |[given, swapped]: &[Result<Judgement, JudgeError>; 2]| {
             let orders = vec![given.clone(), swapped.clone().map(Judgement::swapped)];
-            Ok(average(&all_or_error(orders)?))
+            Ok(average_orders(&all_or_error(orders)?))
         };
         results.as_chunks().0.iter().map(combine).collect()
     }
@@ -44,7 +44,8 @@ impl<J: Judge> Judge for BothOrders<J> {
     }
 }
 
-fn average(orders: &[Judgement]) -> Judgement {
+/// One judgement from those of both orders, which must be on the same sides.
+pub fn average_orders(orders: &[Judgement]) -> Judgement {
     let by_labels = match points_for_a(orders) {
         3.. => Winner::A,
         ..=-3 => Winner::B,
@@ -52,5 +53,6 @@ fn average(orders: &[Judgement]) -> Judgement {
     };
     let explanation = orders.first().and_then(|given| given.explanation.clone());
     let flipped = Some(take_opposite_sides(orders));
-    Judgement { explanation, flipped, ..pool(orders, by_labels) }
+    let reason = orders.first().and_then(|given| given.reason.clone());
+    Judgement { explanation, reason, flipped, ..pool(orders, by_labels) }
 }

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Identity, Usage};
 
 /// A judge's decision on one [`Pair`](crate::Pair).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+///
+/// Equality leaves out `reason`, which only words the rest and is lost when the sides are exchanged.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Judgement {
     /// Which answer is better.
@@ -23,12 +25,25 @@ pub struct Judgement {
     /// Why.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
+    /// Why, in a sentence, where the explanation is figures. It calls the answers A and B.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// What a reader should know, such as that the battle was shrunk to fit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// What it cost, if a hosted model gave it.
     #[serde(default, skip_serializing_if = "Usage::is_empty")]
     pub usage: Usage,
+}
+
+impl PartialEq for Judgement {
+    fn eq(&self, other: &Self) -> bool {
+        (self.winner, self.probabilities) == (other.winner, other.probabilities)
+            && (self.flipped, self.split) == (other.flipped, other.split)
+            && self.explanation == other.explanation
+            && self.notes == other.notes
+            && self.usage == other.usage
+    }
 }
 
 impl Judgement {
@@ -45,6 +60,7 @@ impl Judgement {
             winner: self.winner.swapped(),
             probabilities: self.probabilities.map(Probabilities::swapped),
             explanation: self.explanation.and_then(Explanation::swapped),
+            reason: None,
             ..self
         }
     }
@@ -56,6 +72,7 @@ impl Judgement {
         verdict.judge = Some(judge.into());
         verdict.probabilities = self.probabilities;
         verdict.explanation = self.explanation;
+        verdict.reason = self.reason;
         verdict.flipped = self.flipped;
         verdict.split = self.split;
         verdict.notes = self.notes;
@@ -78,6 +95,7 @@ impl From<Winner> for Judgement {
             flipped: None,
             split: None,
             explanation: None,
+            reason: None,
             notes: Vec::new(),
             usage: Usage::default(),
         }

@@ -70,6 +70,17 @@ pub mod local;
 /// For the other `opening` crates, which depend on this exact version. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    /// What fitting the built-in judge needs.
+    #[cfg(feature = "onnx")]
+    pub mod builtin {
+        pub use crate::local::builtin::encoders::{EmbeddedText, Encoders};
+        pub use crate::local::builtin::v2::counts::phrase as count_phrase;
+        pub use crate::local::builtin::v2::detectors::{Class, Detector, Detectors};
+        pub use crate::local::builtin::v2::head::ScoreHead;
+        pub use crate::local::builtin::v2::signals::{BuiltIn, Direction, all as signals};
+        pub use crate::local::builtin::v2::splitting::sentences;
+    }
+    pub use crate::both_orders::average_orders;
     #[cfg(feature = "onnx")]
     pub use crate::local::trained::{Features, Head, Pictured, dot};
     pub use crate::parallel::in_batches;

@@ -22,11 +22,11 @@ fn step(text: &str, name: &str) -> Content {
     Content::default().then(text, picture(name))
 }
 
-mod builtin {
+mod builtin_1 {
     use super::*;
 
     static JUDGE: LazyLock<BuiltinJudge> =
-        LazyLock::new(|| BuiltinJudge::load(&LocalOptions::default()).unwrap());
+        LazyLock::new(|| BuiltinJudge::load_version_1(&LocalOptions::default()).unwrap());
     const QUESTION: &str = "Show me what a tabby cat looks like, with a photo.";
     const CAPTION: &str = "This tabby cat has brown stripes and green eyes.";
 

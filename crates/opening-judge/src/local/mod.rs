@@ -1,6 +1,6 @@
 //! The judges that run on this machine, on ONNX Runtime.
 
-mod builtin;
+pub(crate) mod builtin;
 mod memo;
 mod shrink;
 mod signal_scorer;
@@ -8,7 +8,8 @@ pub(crate) mod trained;
 mod vlm;
 
 pub use builtin::BuiltinJudge;
-pub use opening_onnx::{Device, LoadProgress, ModelOptions, PixelBudget, Precision};
+pub use builtin::v2::{Contender, Picture, Reading, Request, Sentence, Signal};
+pub use opening_onnx::{Device, Embedding, LoadProgress, ModelOptions, PixelBudget, Precision};
 pub use opening_onnx::{Diagnosis, Error as ModelError, Finding, Status};
 pub use opening_onnx::{environment, use_environment};
 pub use signal_scorer::SignalScorer;
@@ -29,7 +30,8 @@ pub struct LocalOptions {
 
 /// What this machine has of ONNX Runtime, of devices and of the judges' models. It downloads nothing.
 pub fn diagnose(options: &LocalOptions) -> Result<Diagnosis, JudgeError> {
-    let models = [builtin::SIGLIP, builtin::SENTENCES, vlm::INTJUDGE];
+    let [siglip, sentences] = builtin::encoders::MULTILINGUAL_MODELS;
+    let models = [siglip, sentences, vlm::INTJUDGE];
     Ok(opening_onnx::diagnose(&models, &options.model)?)
 }
 
@@ -44,8 +46,18 @@ pub(crate) fn load(spec: &JudgeSpec, options: &JudgeOptions) -> Result<Box<dyn J
             Box::new(TrainedJudge::load(file, &options.local)?)
         }
         JudgeSpec::Local(source) => Box::new(VlmJudge::load(source, prompt(), &options.local)?),
-        _ => Box::new(BuiltinJudge::load(&options.local)?),
+        _ => Box::new(load_builtin(spec, &options.local)?),
     })
+}
+
+pub(crate) fn load_builtin(
+    spec: &JudgeSpec,
+    options: &LocalOptions,
+) -> Result<BuiltinJudge, JudgeError> {
+    match spec {
+        JudgeSpec::Builtin1 => BuiltinJudge::load_version_1(options),
+        _ => BuiltinJudge::load(options),
+    }
 }
 
 impl From<opening_onnx::Error> for JudgeError {

@@ -64,11 +64,11 @@ impl JudgeSpec {
                 Ok(Box::new(HostedScorer::new(model, rubric.unwrap_or_else(Rubric::opening))?))
             }
             #[cfg(feature = "onnx")]
-            (Self::Builtin, None) => {
-                let judge = crate::local::BuiltinJudge::load(&options.local)?;
+            (Self::Builtin | Self::Builtin1 | Self::Builtin2, None) => {
+                let judge = crate::local::load_builtin(self, &options.local)?;
                 Ok(Box::new(crate::local::SignalScorer::new(judge)))
             }
-            (Self::Builtin, Some(_)) => {
+            (Self::Builtin | Self::Builtin1 | Self::Builtin2, Some(_)) => {
                 Err(JudgeError::fatal("the built-in judge reads no rubric"))
             }
             _ => Err(JudgeError::fatal(
@@ -124,9 +124,11 @@ impl JudgeSpec {
             }
             Self::Random(seed) => Ok(Box::new(RandomJudge::new(*seed))),
             #[cfg(feature = "onnx")]
-            Self::Builtin | Self::IntJudge | Self::Local(_) => crate::local::load(self, options),
+            Self::Builtin | Self::Builtin1 | Self::Builtin2 | Self::IntJudge | Self::Local(_) => {
+                crate::local::load(self, options)
+            }
             #[cfg(not(feature = "onnx"))]
-            Self::Builtin | Self::IntJudge | Self::Local(_) => {
+            Self::Builtin | Self::Builtin1 | Self::Builtin2 | Self::IntJudge | Self::Local(_) => {
                 Err(JudgeError::fatal("local judges need the `onnx` feature"))
             }
         }

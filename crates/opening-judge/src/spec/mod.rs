@@ -5,8 +5,11 @@ mod load;
 use std::str::FromStr;
 
 pub use self::load::JudgeOptions;
-use crate::{JudgeError, Threshold};
+use crate::{Identity, JudgeError, Threshold};
 
+/// How the name of each version of the built-in judge starts, in any precision.
+pub(crate) const BUILTIN_1_NAME: &str = "builtin (SigLIP + MiniLM";
+pub(crate) const BUILTIN_2_NAME: &str = "builtin:2 (SigLIP 2 + multilingual MiniLM";
 const DEFAULT_MODEL: &str = "gpt-4o";
 /// Bounds how deep combinators nest.
 const MAX_COLONS: usize = 100;
@@ -25,7 +28,7 @@ const MAX_COLONS: usize = 100;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum JudgeSpec {
-    /// `builtin`: SigLIP and a sentence embedding.
+    /// `builtin`: the latest version of the built-in judge, or in a run the one that it began with.
     #[default]
     Builtin,
     /// `intjudge`: the benchmark's official judge.
@@ -50,6 +53,37 @@ pub enum JudgeSpec {
     },
     /// `scores:SCORER`, where that is `builtin` or `openai[:MODEL]`: the higher score wins.
     Scores(Box<JudgeSpec>),
+    /// `builtin:1`: the first version of the built-in judge, which is frozen.
+    Builtin1,
+    /// `builtin:2`: its second version, whatever a run began with.
+    Builtin2,
+}
+
+impl JudgeSpec {
+    /// What this name means in a run that these judges and scorers have worked in. Where only
+    /// version 1 of the built-in judge has, `builtin` is that one, so that the run resumes.
+    #[must_use]
+    pub fn resuming(&self, earlier: &[Identity]) -> Self {
+        let has_worked = |name_start: &str| {
+            let mut names = earlier.iter().flat_map(|one| one.settings.values().chain([&one.name]));
+            names.any(|name| name.starts_with(name_start))
+        };
+        match self {
+            Self::Builtin if has_worked(BUILTIN_1_NAME) && !has_worked(BUILTIN_2_NAME) => {
+                Self::Builtin1
+            }
+            Self::Panel(members) => {
+                Self::Panel(members.iter().map(|m| m.resuming(earlier)).collect())
+            }
+            Self::Cascade { cheap, costly, threshold } => Self::Cascade {
+                cheap: Box::new(cheap.resuming(earlier)),
+                costly: Box::new(costly.resuming(earlier)),
+                threshold: *threshold,
+            },
+            Self::Scores(scorer) => Self::Scores(Box::new(scorer.resuming(earlier))),
+            other => other.clone(),
+        }
+    }
 }
 
 impl FromStr for JudgeSpec {
@@ -65,6 +99,8 @@ impl FromStr for JudgeSpec {
         let parsed = match (name.to_lowercase().as_str(), argument) {
             (_, Some("")) => None,
             ("builtin", None) => Some(Self::Builtin),
+            ("builtin", Some("1")) => Some(Self::Builtin1),
+            ("builtin", Some("2")) => Some(Self::Builtin2),
             ("intjudge", None) => Some(Self::IntJudge),
             ("local", Some(source)) => Some(Self::Local(source.into())),
             ("random", seed) => seed.unwrap_or("0").parse().ok().map(Self::Random),
@@ -76,7 +112,7 @@ impl FromStr for JudgeSpec {
             ("cascade", Some(list)) => Some(cascade(&Vec::from_iter(members(list)))?),
             _ => None,
         };
-        let known = "builtin, intjudge, local:HUB_ID_OR_FOLDER, openai[:MODEL], random[:SEED], \
+        let known = "builtin[:1|:2], intjudge, local:HUB_ID_OR_FOLDER, openai[:MODEL], random[:SEED], \
             panel:A,B,…, cascade:CHEAP,COSTLY[,THRESHOLD], scores:SCORER";
         parsed.ok_or_else(|| JudgeError::fatal(format!("{spec:?} is none of the judges: {known}")))
     }

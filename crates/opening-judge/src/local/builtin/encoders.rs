@@ -7,8 +7,14 @@ use crate::JudgeError;
 use crate::local::memo::Memo;
 use crate::local::{LocalOptions, about};
 
-pub(in crate::local) const SIGLIP: &str = "google/siglip-base-patch16-224";
-pub(in crate::local) const SENTENCES: &str = "sentence-transformers/all-MiniLM-L6-v2";
+/// The image model and the sentence model of version 1.
+const ENGLISH_MODELS: [&str; 2] =
+    ["google/siglip-base-patch16-224", "sentence-transformers/all-MiniLM-L6-v2"];
+/// Those of version 2.
+pub(in crate::local) const MULTILINGUAL_MODELS: [&str; 2] = [
+    "google/siglip2-base-patch16-224",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+];
 /// For each of the three caches: about 20,000 embeddings.
 const CACHE_BYTES: usize = 64 << 20;
 
@@ -19,7 +25,7 @@ pub struct Encoders {
     sentences: SentenceEncoder,
     images: Memo<Embedding>,
     captions: Memo<Vec<Embedding>>,
-    texts: Memo<Vec<Embedding>>,
+    texts: Memo<EmbeddedText>,
 }
 
 /// The embeddings of an input or an answer.
@@ -34,17 +40,44 @@ pub struct Embedded {
     pub images: Vec<Embedding>,
 }
 
+/// What the sentence model makes of one text.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EmbeddedText {
+    /// The sentence embedding.
+    pub meaning: Embedding,
+    /// That, followed by the embedding from any inner layer: what detectors read.
+    pub features: Vec<f32>,
+    /// The tokens of the text in lower case.
+    pub tokens: Vec<u32>,
+}
+
 impl Encoders {
-    /// Loads both models, downloading and converting them on first use.
-    pub(super) fn load(options: &LocalOptions) -> Result<Self, JudgeError> {
-        let total = |pieces: &Vec<Embedding>| pieces.iter().map(bytes).sum();
-        Ok(Self {
-            siglip: Siglip::load(SIGLIP, &options.model)?,
-            sentences: SentenceEncoder::load(SENTENCES, &options.model)?,
+    /// Loads the models of version 1, downloading and converting them on first use.
+    pub(super) fn english(options: &LocalOptions) -> Result<Self, JudgeError> {
+        let [siglip, sentences] = ENGLISH_MODELS;
+        let siglip = Siglip::load(siglip, &options.model)?;
+        Ok(Self::new(siglip, SentenceEncoder::load(sentences, &options.model)?))
+    }
+
+    /// Loads the models of version 2 likewise.
+    pub fn multilingual(options: &LocalOptions) -> Result<Self, JudgeError> {
+        let [siglip, sentences] = MULTILINGUAL_MODELS;
+        let siglip = Siglip::load(siglip, &options.model)?;
+        Ok(Self::new(siglip, SentenceEncoder::load_with_inner_layer(sentences, &options.model)?))
+    }
+
+    fn new(siglip: Siglip, sentences: SentenceEncoder) -> Self {
+        let text_bytes = |text: &EmbeddedText| {
+            bytes(&text.meaning) + size_of_val(&text.features[..]) + size_of_val(&text.tokens[..])
+        };
+        Self {
+            siglip,
+            sentences,
             images: Memo::new(CACHE_BYTES, bytes),
-            captions: Memo::new(CACHE_BYTES, total),
-            texts: Memo::new(CACHE_BYTES, total),
-        })
+            captions: Memo::new(CACHE_BYTES, |pieces| pieces.iter().map(bytes).sum()),
+            texts: Memo::new(CACHE_BYTES, text_bytes),
+        }
     }
 
     /// One of the two models' hashes each, as one.
@@ -60,33 +93,46 @@ impl Encoders {
     pub fn embed(&self, content: &Content) -> Result<Embedded, JudgeError> {
         let texts = content.steps.iter().map(|step| step.plain_text());
         let text = texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ");
-        let pieces = Self::pieces(&self.texts, &text, |text| self.sentences.embed(text))?;
+        let embedded = (!text.is_empty()).then(|| self.embed_text(&text)).transpose()?;
+        let meaning = embedded.map(|embedded| embedded.meaning.clone());
+        Ok(Embedded { meaning, images: self.embed_images(content.images())?, text })
+    }
 
-        let keyed = content.images().map(|image| Ok((image.digest()?, image)));
+    /// SigLIP's embedding of each image.
+    pub fn embed_images<'a>(
+        &self,
+        images: impl IntoIterator<Item = &'a Image>,
+    ) -> Result<Vec<Embedding>, JudgeError> {
+        let keyed = images.into_iter().map(|image| Ok((image.digest()?, image)));
         let keyed: Vec<(_, &Image)> = keyed.collect::<Result<_, JudgeError>>()?;
-        let images = self.images.get_all(
+        let embeddings = self.images.get_all(
             &keyed,
             |&image| Ok((image, image.decode()?)),
             |(image, pixels)| self.siglip.embed_image(&pixels).map_err(about(image)),
         )?;
-        let images = images.into_iter().map(Arc::unwrap_or_clone).collect();
-        Ok(Embedded { meaning: Embedding::mean(pieces.iter()), images, text })
+        Ok(embeddings.into_iter().map(Arc::unwrap_or_clone).collect())
+    }
+
+    /// The sentence model's embeddings of a text of any length.
+    pub fn embed_text(&self, text: &str) -> Result<Arc<EmbeddedText>, JudgeError> {
+        self.texts.get_or(Hasher::new("text").part(text).finish(), || {
+            let by_layer = self.sentences.embed_by_layer(text)?;
+            let mut means = Vec::from_iter(by_layer.iter().filter_map(Embedding::mean));
+            Ok(EmbeddedText {
+                features: means.iter().flat_map(Embedding::as_slice).copied().collect(),
+                meaning: means.swap_remove(0),
+                tokens: self.sentences.tokens(&text.to_lowercase())?,
+            })
+        })
     }
 
     /// SigLIP's embedding of each piece of a text, to compare with images. No text gives none.
     pub fn embed_caption(&self, text: &str) -> Result<Arc<Vec<Embedding>>, JudgeError> {
-        Self::pieces(&self.captions, text, |text| self.siglip.embed_text(text))
-    }
-
-    fn pieces(
-        memo: &Memo<Vec<Embedding>>,
-        text: &str,
-        embed: impl FnOnce(&str) -> opening_onnx::Result<Vec<Embedding>>,
-    ) -> Result<Arc<Vec<Embedding>>, JudgeError> {
         if text.is_empty() {
             return Ok(Arc::default());
         }
-        memo.get_or(Hasher::new("text").part(text).finish(), || Ok(embed(text)?))
+        let key = Hasher::new("text").part(text).finish();
+        self.captions.get_or(key, || Ok(self.siglip.embed_text(text)?))
     }
 
     /// Empties the caches. It changes no result.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Head;
 use crate::JudgeError;
-use crate::local::builtin::{BuiltinJudge, SIGNALS_VERSION};
+use crate::local::builtin::BuiltinJudge;
 
 const VERSION: u32 = 1;
 /// The only key of the metadata, since several would be written in any order.
@@ -27,8 +27,11 @@ pub(super) struct Basis {
     pub(super) precision: String,
     /// The hashes of the encoders' files.
     encoders: String,
-    /// The version of the built-in judge's signals.
-    scoring: u32,
+    /// The version of the built-in judge.
+    pub(super) scoring: u32,
+    /// From its version 2 on, the hash of its weights and any signals that were added to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) weights: Option<String>,
 }
 
 impl Basis {
@@ -36,7 +39,8 @@ impl Basis {
         Self {
             precision: judge.encoders().precision().to_string(),
             encoders: judge.encoders().joined(|model| &model.files),
-            scoring: SIGNALS_VERSION,
+            scoring: judge.version(),
+            weights: judge.recipe(),
         }
     }
 }
@@ -143,7 +147,7 @@ mod tests {
     use super::*;
 
     fn basis() -> Basis {
-        Basis { precision: "f32".into(), encoders: "abc".into(), scoring: 1 }
+        Basis { precision: "f32".into(), encoders: "abc".into(), scoring: 1, weights: None }
     }
 
     fn head() -> Head {

@@ -36,10 +36,42 @@ impl TrainedJudge {
     /// The extension by which `local:FILE` is known to be a trained judge.
     pub const EXTENSION: &str = "safetensors";
 
-    /// Loads a file that `opening train` or the crate `opening-train` wrote. Unless `options` name a precision, the encoders
-    /// run in that of the training. Encoders other than the training's are an error.
+    /// Loads a file that `opening train` or the crate `opening-train` wrote, on the version of the
+    /// built-in judge that it was trained on. Unless `options` name a precision, the encoders run
+    /// in that of the training. Encoders other than the training's are an error.
     pub fn load(path: impl AsRef<Path>, options: &LocalOptions) -> Result<Self, JudgeError> {
         let path = path.as_ref();
+        Self::load_with(path, |basis| {
+            let fatal = |cause| JudgeError::fatal(format!("{}: {cause}", path.display()));
+            let mut options = options.clone();
+            let precision = basis.precision.parse().map_err(|cause| fatal(format!("{cause}")))?;
+            let asked = options.model.precision.replace(precision);
+            if let Some(asked) = asked.filter(|asked| *asked != precision) {
+                return Err(fatal(format!(
+                    "was trained in {precision}, and cannot run in {asked}"
+                )));
+            }
+            match basis.scoring {
+                1 => BuiltinJudge::load_version_1(&options),
+                _ => BuiltinJudge::load(&options),
+            }
+        })
+    }
+
+    /// Loads a file that was trained on a built-in judge with
+    /// [signals of your own](BuiltinJudge::with_signal), given that judge again.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, or was trained on other encoders or signals.
+    pub fn load_on(path: impl AsRef<Path>, builtin: BuiltinJudge) -> Result<Self, JudgeError> {
+        Self::load_with(path.as_ref(), |_| Ok(builtin))
+    }
+
+    fn load_with(
+        path: &Path,
+        load_builtin: impl FnOnce(&file::Basis) -> Result<BuiltinJudge, JudgeError>,
+    ) -> Result<Self, JudgeError> {
         let fatal = |cause| JudgeError::fatal(format!("{}: {cause}", path.display()));
         let bytes = read_bytes(path, file::MOST_BYTES).map_err(|cause| {
             JudgeError::fatal(format!(
@@ -47,19 +79,20 @@ impl TrainedJudge {
             ))
         })?;
         let (head, basis) = file::decode(&bytes).map_err(fatal)?;
-        let mut options = options.clone();
-        let precision = basis.precision.parse().map_err(|cause| fatal(format!("{cause}")))?;
-        if let Some(asked) = options.model.precision.replace(precision).filter(|p| *p != precision)
-        {
-            return Err(fatal(format!("was trained in {precision}, and cannot run in {asked}")));
-        }
-        let builtin = BuiltinJudge::load(&options)?;
+        let builtin = load_builtin(&basis)?;
         if file::Basis::of(&builtin) != basis {
-            return Err(fatal("was trained on other encoders or signals; train it again".into()));
+            let added = basis.weights.as_deref().and_then(|recipe| recipe.split_once(" + "));
+            return Err(fatal(match added {
+                Some((_, added)) => {
+                    format!("was trained with {added}; give that judge to `TrainedJudge::load_on`")
+                }
+                None => "was trained on other encoders or signals; train it again".into(),
+            }));
         }
         let mut identity = builtin.identity();
         let name = path.file_stem().unwrap_or_default().display();
-        identity.name = format!("{name} (trained on SigLIP + MiniLM, {precision})");
+        let base = if builtin.version() == 1 { "SigLIP + MiniLM" } else { "builtin:2" };
+        identity.name = format!("{name} (trained on {base}, {})", basis.precision);
         let identity = identity.with("head", Hasher::new("head").part(&bytes).finish());
         Ok(Self { builtin, head, identity })
     }

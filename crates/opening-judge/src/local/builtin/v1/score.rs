@@ -5,8 +5,8 @@ use opening_data::Probabilities;
 
 use super::signals::Measured;
 
-/// Raise this with any change to the signals or the constants: it retires stored judgements.
-pub(in crate::local) const VERSION: u32 = 1;
+/// Stored judgements and trained judges record this, so it never changes.
+pub(super) const VERSION: u32 = 1;
 
 /// Below anything that an answer with content can score.
 const EMPTY_SCORE: f64 = -4.0;
