@@ -11,11 +11,11 @@ use tempfile::tempdir;
 const TEST_SPLIT: &str = "--benchmark {shared}/opening/OpenING-benchmark/test_data.jsonl";
 
 #[test]
-fn the_builtin_judge_prefers_the_gold_text_to_another_instances() {
+fn builtin_1_prefers_the_gold_text_to_another_instances() {
     let benchmark =
         Benchmark::read(format!("{SHARED}/opening/OpenING-benchmark/test_data.jsonl")).unwrap();
     let all = benchmark.instances();
-    let judge = BuiltinJudge::load(&LocalOptions::default()).unwrap();
+    let judge = BuiltinJudge::load_version_1(&LocalOptions::default()).unwrap();
     let text = |steps: &[opening_data::StepRecord]| {
         steps.iter().fold(Content::default(), |all, step| all.then(&step.text, None))
     };

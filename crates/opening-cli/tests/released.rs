@@ -170,3 +170,28 @@ fn a_run_and_shards_of_version_2_open() {
         assert_eq!(again.json()["run"]["counts"]["reused"], 2);
     }
 }
+
+#[test]
+fn a_run_begun_with_builtin_1_resumes_with_it_and_gives_the_same_verdicts() {
+    let folder = copy();
+    let data = "--benchmark benchmark.jsonl --outputs outputs";
+    let judge = |flags: &str| {
+        let line = format!("judge {data} --battles run/verdicts.json --out now.json {flags}");
+        let finished = opening(folder.path(), &line).succeeds();
+        (finished, Verdicts::read(folder.path().join("now.json")).unwrap().verdicts)
+    };
+    let then = Verdicts::read(frozen("run/verdicts.json")).unwrap().verdicts;
+    let (resumed, verdicts) = judge("--run run --format json");
+    assert_eq!((&resumed.json()["counts"]["reused"], &verdicts), (&2.into(), &then));
+    resumed.says("This run began with builtin:1");
+    let scoring = format!("score {data} --judge builtin --run run --out scores.json");
+    opening(folder.path(), &scoring).says("builtin (SigLIP + MiniLM, f32)");
+
+    // Another processor may round otherwise, so a fresh run is compared within a tolerance.
+    let (_, fresh) = judge("--run fresh --judge builtin:1");
+    for (now, then) in fresh.iter().zip(&then) {
+        assert_eq!((&now.judge, now.winner, &now.reason), (&then.judge, then.winner, &None));
+        let [now, then] = [now, then].map(|verdict| verdict.probabilities.unwrap().to_array());
+        assert!(now.iter().zip(then).all(|(x, y)| (x - y).abs() < 1e-4), "{now:?} {then:?}");
+    }
+}

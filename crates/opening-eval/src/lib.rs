@@ -24,9 +24,12 @@
 pub mod analysis;
 mod error;
 mod evaluation;
+#[cfg(feature = "image")]
+pub mod exam;
 pub mod files;
 mod show;
 pub mod work;
+mod worker;
 
 pub use error::{Error, Result};
 pub use evaluation::{Evaluated, EvaluatedScores, Evaluation};

@@ -1,10 +1,10 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::uncertainty::Series;
 use crate::{Bootstrap, Interval};
 
 /// A fraction and the number of battles behind it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rate {
     /// `None` over no battles.
@@ -17,10 +17,7 @@ pub struct Rate {
 
 impl Rate {
     /// From each battle's instance and its credit, from 0 to 1.
-    pub(crate) fn of<'a>(
-        credits: impl IntoIterator<Item = (&'a str, f64)>,
-        with: &Bootstrap,
-    ) -> Self {
+    pub fn of<'a>(credits: impl IntoIterator<Item = (&'a str, f64)>, with: &Bootstrap) -> Self {
         let mut battles = 0;
         let series = with.mean_series(credits.into_iter().inspect(|_| battles += 1));
         Self::from_series(series, battles)

@@ -132,6 +132,7 @@ struct SentVerdict {
     judge: Option<String>,
     probabilities: Option<Probabilities>,
     explanation: Option<Explanation>,
+    reason: Option<String>,
     notes: Vec<String>,
     origin: Option<Origin>,
     seen: Option<Digest>,
@@ -147,6 +148,7 @@ pub(crate) fn verdicts(json: &str) -> PyResult<Vec<Verdict>> {
         (verdict.battle.turn, verdict.judge) = (sent.turn, sent.judge);
         (verdict.probabilities, verdict.explanation) = (sent.probabilities, sent.explanation);
         verdict.battle.question = sent.question;
+        verdict.reason = sent.reason;
         verdict.notes = sent.notes;
         verdict.origin = sent.origin.unwrap_or_default();
         verdict.seen = sent.seen;

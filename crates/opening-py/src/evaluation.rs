@@ -21,7 +21,7 @@ use crate::scorer::Scorer;
 use crate::settings::options;
 
 #[derive(FromPyObject)]
-enum Worker {
+pub(crate) enum Worker {
     Judge(Py<Judge>),
     Scorer(Py<Scorer>),
     /// A name and its settings.
@@ -91,7 +91,7 @@ impl Request {
 }
 
 /// Options for a judge that is loaded already, so that its requests are counted in the notes.
-fn reporting_on(ledger: &Ledger) -> JudgeOptions {
+pub(crate) fn reporting_on(ledger: &Ledger) -> JudgeOptions {
     let mut options = JudgeOptions::default();
     options.hosted.ledger = ledger.clone();
     options

@@ -15,6 +15,7 @@ mod analysis;
 mod convert;
 mod data;
 mod evaluation;
+mod exam;
 mod function;
 mod interrupt;
 mod judge;
@@ -30,6 +31,8 @@ mod _native {
     use crate::data::{Benchmark, Outputs, read_battles, read_verdicts, write_verdicts};
     #[pymodule_export]
     use crate::evaluation::{Evaluated, EvaluatedScores, evaluate, score};
+    #[pymodule_export]
+    use crate::exam::{Examined, exam};
     #[pymodule_export]
     use crate::judge::Judge;
     #[pymodule_export]

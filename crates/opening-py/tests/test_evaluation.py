@@ -145,3 +145,17 @@ def test_ctrl_c_stops_a_long_call_and_keeps_what_is_done(tmp_path, interruptible
     assert before < 300
     done = opening.evaluate(prompts, answers, judge=judge, run=tmp_path)
     assert done.figures["run"]["counts"]["reused"] == before
+
+
+def test_an_exam_exposes_a_function_that_prefers_length(root, tmp_path):
+    def length(answer):
+        return sum(len(step.text) for step in answer)
+
+    def longer(_, a, b):
+        return "A" if length(a) > length(b) else "B"
+
+    done = opening.exam(root / "fixtures/demo/benchmark.jsonl", judge=longer, kinds="padding")
+    assert [(probe["kind"], probe["gold_wins"]) for probe in done.figures["probes"]] == [
+        ("padding", 0.0)
+    ]
+    assert "Worst cases: padding" in done.write_report(tmp_path / "report").read_text()

@@ -56,6 +56,8 @@ files! {
     aside: "aside",
     /// The folder of generated images.
     images: "images",
+    /// The folder of its exams, each in a folder of its own.
+    exams: "exams",
     /// The folder of its report.
     report: "report",
 }

@@ -1,12 +1,13 @@
 //! Battles in, verdicts out.
 
 use opening_data::internal::read_json;
-use opening_data::{Battle, Digest, Hasher, OnProgress, Phase, Progress, Verdict};
+use opening_data::{Battle, Digest, OnProgress, Phase, Progress, Verdict};
 use opening_judge::{Capacity, Identity, Judge, JudgeError, Judgement};
 
 use crate::answers::{LoadedPair, Loader, Prepared};
 use crate::keeping::{Extent, Saved, is_lasting};
 use crate::manifest::{Part, WorkContent, work_digest};
+use crate::pairs::stored_key;
 use crate::{Answers, BattleCounts, BattleSummary, Cost, Failure, OnMissing, Result, Run, Skipped};
 use crate::{Outcome, Schedule, Work};
 
@@ -254,12 +255,7 @@ impl Work for Judging<'_> {
     }
 
     fn key(&self, item: &LoadedPair) -> Digest {
-        match self.0.revision(item.pair()) {
-            0 => item.digest,
-            revision => {
-                Hasher::new("revised").part(item.digest).part(revision.to_le_bytes()).finish()
-            }
-        }
+        stored_key(self.0, item.pair(), item.digest)
     }
 
     fn perform(&self, items: &[&LoadedPair]) -> Vec<Result<Judgement, JudgeError>> {

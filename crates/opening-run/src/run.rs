@@ -1,6 +1,7 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
+use opening_judge::Identity;
 use serde::Serialize;
 
 use crate::lock::Lock;
@@ -91,6 +92,15 @@ impl Run {
     /// Whether it comes from [`rehearse`](Self::rehearse).
     pub fn is_rehearsal(&self) -> bool {
         self.rehearsal
+    }
+
+    /// The judges, scorers and generators whose results its store holds.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the store cannot be read.
+    pub fn workers(&self) -> Result<Vec<Identity>> {
+        self.store.as_ref().map_or(Ok(Vec::new()), Store::workers)
     }
 
     /// The part of the work that it does, unless it does all.

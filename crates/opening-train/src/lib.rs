@@ -33,5 +33,6 @@ pub use error::{Error, Result};
 pub use fit::{
     FitOptions, HeldOut, LossTerms, TrainOptions, TrainSummary, Trained, Variant, train,
 };
+pub use opening_exam::Kind;
 pub use pairs::{Accounts, Example, Failure, LeftOut, Pairs, Source};
 pub use split::{Split, SplitBy};

@@ -28,6 +28,7 @@ import { drawSteps } from "./steps.js";
  * @property {string} winner
  * @property {Record<string, number> | null} probabilities
  * @property {string | Signals | null} explanation
+ * @property {string | null} reason
  * @property {string[]} notes
  *
  * @typedef {{parts: Shown[], battles: {parts: number[], opinions: Opinion[]}[]}} Chunk
@@ -77,7 +78,8 @@ export function drawVerdict({ models }, winner) {
  * @param {Battle} battle
  * @param {Opinion} opinion
  */
-function drawOpinion(battle, { source, swapped, by, winner, probabilities, explanation, notes }) {
+function drawOpinion(battle, opinion) {
+  const { source, swapped, by, winner, probabilities, explanation, reason, notes } = opinion;
   const judge = index.judges[source];
   const who = make("strong", {}, by && by !== judge ? `${judge}, ${by}` : judge);
   const line = make("p", {}, who, ": ", drawVerdict(battle, winner));
@@ -86,10 +88,12 @@ function drawOpinion(battle, { source, swapped, by, winner, probabilities, expla
     line.append(make("span", { className: "muted" }, ` (${chances.join(", ")})`));
   }
   const item = make("div", { className: "opinion" }, line);
-  if (typeof explanation === "string") {
+  const words = typeof explanation === "string" ? explanation : reason;
+  if (words) {
     if (swapped) item.append(make("p", { className: "absent" }, "It saw A and B exchanged:"));
-    item.append(make("blockquote", { dir: "auto" }, explanation));
-  } else if (explanation) {
+    item.append(make("blockquote", { dir: "auto" }, words));
+  }
+  if (explanation && typeof explanation !== "string") {
     item.append(drawSignals(battle, explanation));
   }
   item.append(...notes.map((note) => make("p", { className: "absent" }, note)));

@@ -108,3 +108,12 @@ test("the released verdicts filter with no answers or images, a page at a time",
   await page.locator("#list button").last().click();
   await page.getByText("made without the benchmark").first().waitFor();
 });
+
+test("an exam's page has its conclusion, and its worst cases open with their images", async (t) => {
+  const place = workplace(t);
+  place.opening("exam", ...DEMO_ANSWERS.slice(0, 2), "--judge", "random", "--kinds", "one_card");
+  const page = await openReport(t, place, "exam-run");
+  await page.getByText("It is fooled by one card of text and no other picture").waitFor();
+  await page.getByText("Worst cases: one card of text").click();
+  await imageShows(page, "#exam .side-b");
+});

@@ -24,7 +24,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `image` | Decoding of images, and `data::check` |
+//! | `image` | Decoding of images, `data::check`, and the `Exam` for judges |
 //! | `onnx` | The local judges, in `judge::local`; the default judge is one of them |
 //! | `openai` | The hosted judges, scorers and generators, in `judge::hosted` |
 //! | `report` | The HTML report |
@@ -35,6 +35,8 @@ pub use opening_arena as arena;
 pub use opening_data as data;
 pub use opening_data::{Benchmark, Content, Image, Outputs, Question, Step, Winner};
 pub use opening_display as display;
+#[cfg(feature = "image")]
+pub use opening_eval::exam::{self, Exam};
 pub use opening_eval::{Error, Evaluated, EvaluatedScores, Evaluation, Printout, Result};
 pub use opening_eval::{analysis, files, work};
 pub use opening_judge as judge;

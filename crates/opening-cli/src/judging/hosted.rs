@@ -10,6 +10,9 @@ use opening_judge::hosted::{HostedOptions, Ledger, Limits, Sampling, read_batch_
 
 use serde_json::{Map, Value};
 
+const FOR_HOSTED_JUDGES: &str =
+    "--base-url, --budget, --dry-run and batches are for hosted judges: add --judge openai:MODEL";
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Hosted models")]
 pub struct HostedArgs {
@@ -89,12 +92,16 @@ pub fn json_object(text: &str) -> serde_json::Result<Map<String, Value>> {
 impl HostedArgs {
     /// The options for `judge`, which must be hosted if they name a server or go offline.
     pub fn options_for(&self, judge: &JudgeSpec) -> Result<HostedOptions> {
-        let needs_hosted = self.base_url.is_some() || self.budget.is_some() || self.is_offline();
-        ensure!(
-            judge.is_hosted() || !needs_hosted,
-            "--base-url, --budget, --dry-run and batches are for hosted judges: add --judge openai:MODEL"
-        );
+        self.refuse_server_flags_for(judge)?;
+        ensure!(judge.is_hosted() || !self.dry_run, FOR_HOSTED_JUDGES);
         self.options()
+    }
+
+    pub fn refuse_server_flags_for(&self, judge: &JudgeSpec) -> Result<()> {
+        let uses_batches = self.export_batch.is_some() || !self.import_batch.is_empty();
+        let needs_hosted = self.base_url.is_some() || self.budget.is_some() || uses_batches;
+        ensure!(judge.is_hosted() || !needs_hosted, FOR_HOSTED_JUDGES);
+        Ok(())
     }
 
     pub fn options(&self) -> Result<HostedOptions> {

@@ -1,6 +1,7 @@
 //! The commands that put a model to work.
 
 mod eval;
+mod exam;
 mod generate;
 mod hosted;
 mod judge;
@@ -23,6 +24,8 @@ pub enum Command {
     Eval(eval::Args),
     /// Judge the battles of a file
     Judge(judge::Args),
+    /// Test whether a judge can be trusted: on hacks, on damage and against people's votes
+    Exam(exam::Args),
     /// Mark every answer on a rubric
     Score(score::Args),
     /// Summarise files of scores
@@ -38,6 +41,7 @@ impl Command {
         match self {
             Self::Eval(args) => args.run(),
             Self::Judge(args) => args.run(),
+            Self::Exam(args) => args.run(),
             Self::Score(args) => args.run(),
             Self::Scores(args) => args.run(),
             Self::Generate(args) => args.run(),

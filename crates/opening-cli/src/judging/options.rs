@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use opening_data::{Benchmark, Outputs};
 use opening_eval::Evaluation;
+use opening_eval::exam::Exam;
+use opening_judge::hosted::HostedOptions;
 use opening_judge::{Judge, JudgeOptions, JudgeSpec, Only, Prompt};
 use opening_run::{OnMissing, Policy};
 
@@ -53,7 +55,7 @@ enum Orders {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judge")]
 pub struct JudgeArgs {
-    /// builtin, intjudge, local:HUB_ID_OR_FOLDER, local:FILE.safetensors, openai, openai:MODEL,
+    /// builtin, builtin:1, intjudge, local:HUB_ID_OR_FOLDER, local:FILE.safetensors, openai, openai:MODEL,
     /// random:SEED, panel:A,B,C, cascade:CHEAP,COSTLY or scores:SCORER
     #[arg(long, value_name = "SPEC", default_value = "builtin")]
     judge: JudgeSpec,
@@ -89,13 +91,27 @@ impl JudgeArgs {
         Ok(evaluation.dry_run(self.hosted.is_dry_run()))
     }
 
+    /// The exam with this judge. Any judge has a dry run there.
+    pub fn set_on_exam<'a>(&self, exam: Exam<'a>) -> Result<Exam<'a>> {
+        self.hosted.refuse_server_flags_for(&self.judge)?;
+        let options = self.options_with(self.hosted.options()?)?;
+        Ok(exam
+            .judge_named(self.judge.clone())
+            .judge_options(options)
+            .dry_run(self.hosted.is_dry_run()))
+    }
+
     fn options(&self) -> Result<JudgeOptions> {
+        self.options_with(self.hosted.options_for(&self.judge)?)
+    }
+
+    fn options_with(&self, hosted: HostedOptions) -> Result<JudgeOptions> {
         let mut options = JudgeOptions::default();
         options.both_orders = self.orders == Orders::Both;
         options.only = self.only;
         options.prompt = self.prompt.as_ref().map(Prompt::read).transpose()?;
         options.local = self.local.options();
-        options.hosted = self.hosted.options_for(&self.judge)?;
+        options.hosted = hosted;
         options.hosted.local_prompt = self.local_prompt;
         options.hosted.no_logprobs = self.no_logprobs;
         Ok(options)

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-
+use opening_eval::exam::Kind;
 use opening_run::results::{LoadedVerdicts, Omissions};
 use opening_train::{Corpus, Pairs, Split, SplitBy};
 
@@ -62,9 +62,13 @@ pub struct PairArgs {
     /// A folder like --outputs, with the same models' answers made with the gold reference
     #[arg(long, value_name = "DIR", requires = "outputs")]
     augmented: Option<PathBuf>,
-    /// Pair N gold answers of each task with shuffled, cut-off and off-topic versions
+    /// Pair N gold answers of each task with versions that are made worse, as in an exam
     #[arg(long, value_name = "N")]
     synthetic: Option<NonZeroUsize>,
+    /// The exam's kinds or groups for those, or all
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',', value_parser = Kind::named, requires = "synthetic")]
+    #[arg(default_value = "shuffled_steps,cut_off,off_topic")]
+    kinds: Vec<std::vec::Vec<Kind>>,
     /// Where an image is not on disk: keep what is there, or skip the pair
     #[arg(long, value_enum, value_name = "POLICY", default_value = "keep")]
     missing_image: MissingImage,
@@ -89,7 +93,7 @@ impl PairArgs {
             }
         }
         if let Some(per_task) = self.synthetic {
-            pairs.add_synthetic(per_task.get(), seed)?;
+            pairs.add_probes(&self.kinds.concat(), per_task.get(), seed)?;
         }
         Ok((pairs, omissions))
     }

@@ -37,6 +37,9 @@ pub struct Args {
     /// The size of the first steps
     #[arg(long, value_name = "RATE", default_value_t = FitOptions::default().learning_rate)]
     learning_rate: f64,
+    /// The version of the built-in judge to start from
+    #[arg(long, value_name = "VERSION", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=2))]
+    builtin: u8,
     #[command(flatten)]
     local: LocalArgs,
 }
@@ -57,7 +60,10 @@ impl Args {
         (options.fit.epochs, options.fit.batch) = (self.epochs, self.batch);
         options.fit.learning_rate = self.learning_rate;
 
-        let judge = BuiltinJudge::load(&self.local.options())?;
+        let judge = match self.builtin {
+            1 => BuiltinJudge::load_version_1(&self.local.options())?,
+            _ => BuiltinJudge::load(&self.local.options())?,
+        };
         let trained = train(&judge, &pairs, &options, &meter())?;
         trained.write(&self.out)?;
         let mut printout = analysis::trained(&trained, &options, &omissions);

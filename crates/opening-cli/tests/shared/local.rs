@@ -4,6 +4,7 @@ use opening_data::Verdicts;
 
 use crate::common::{SHARED, opening};
 
+const HELD_OUT: [&str; 3] = ["asp-0209", "asp-0278", "dash-whose-button-is-this"];
 const REAL_BATTLES: &str = "judge --benchmark {shared}/opening/OpenING-benchmark/test_data.jsonl \
     --outputs {shared}/opening/gen_outputs --out verdicts.json \
     --battles {shared}/opening/tutorials/sampled_modelAB_PK_Pairs.json";
@@ -55,4 +56,30 @@ fn the_builtin_judge_picks_peoples_side_on_rated_images() {
         clear.iter().filter(|(people, ours)| people.winner.side() == ours.winner.side()).count();
     println!("people's side in {agreed} of {} clear battles", clear.len());
     assert!(clear.len() == 133 && agreed as f64 >= 0.77 * 133.0);
+}
+
+/// The full exam is in `tools/builtin-judge`. These three books are among those that the fit never saw.
+#[test]
+fn the_builtin_judge_passes_a_small_exam() {
+    let folder = tempfile::tempdir().unwrap();
+    let stories = format!("{SHARED}/exam/stories");
+    let books = std::fs::read_to_string(format!("{stories}/gold.jsonl")).unwrap();
+    let is_held_out = |line: &&str| HELD_OUT.iter().any(|id| line.contains(&format!("\"{id}\"")));
+    let books = Vec::from_iter(books.lines().filter(is_held_out)).join("\n");
+    std::fs::write(
+        folder.path().join("books.jsonl"),
+        books.replace("images/", &format!("{stories}/images/")),
+    )
+    .unwrap();
+
+    let kinds = "hack,one_step,half_steps,swapped_pictures,white_space,list_marks";
+    let line =
+        format!("exam --benchmark books.jsonl --allow-outside --kinds {kinds} --format json");
+    let results = opening(folder.path(), &line).succeeds().says("It may serve as a reward").json();
+    let probes = results["probes"].as_array().unwrap();
+    assert_eq!(probes.len(), 16);
+    assert!(
+        probes.iter().all(|probe| probe["passed"] == true && probe["cases"] == 3),
+        "{results:#}"
+    );
 }

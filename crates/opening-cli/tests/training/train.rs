@@ -40,7 +40,7 @@ fn a_trained_judge_learns_the_votes_and_loads() {
     opening(folder, &format!("{judge} local:mine.safetensors")).succeeds();
     let verdict = &Verdicts::read(folder.join("v.json")).unwrap().verdicts[0];
     assert_eq!(verdict.winner, Winner::A);
-    assert_eq!(verdict.judge.as_deref(), Some("mine (trained on SigLIP + MiniLM, f32)"));
+    assert_eq!(verdict.judge.as_deref(), Some("mine (trained on builtin:2, f32)"));
     opening(folder, &format!("{judge} local:mine.safetensors --precision int8"))
         .fails_with("was trained in f32");
 

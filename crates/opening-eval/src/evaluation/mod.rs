@@ -16,6 +16,7 @@ use opening_run::{Plan, Policy, RunFolder, Shard};
 use self::answers::Given;
 pub use self::judged::Evaluated;
 pub use self::scored::EvaluatedScores;
+use crate::worker::Worker;
 
 /// A benchmark, the answers to it and a judge. [`run`](Self::run) gives verdicts and a
 /// leaderboard, and [`score`](Self::score) gives each answer's scores.
@@ -40,13 +41,6 @@ pub struct Evaluation<'a> {
     dry_run: bool,
     progress: Box<dyn Fn(Progress) + Sync + 'a>,
     stop: Stop,
-}
-
-#[derive(Debug)]
-enum Worker<'a> {
-    Named(JudgeSpec),
-    Judge(Box<dyn Judge + 'a>),
-    Scorer(&'a dyn Scorer),
 }
 
 impl<'a> Evaluation<'a> {

@@ -2,13 +2,13 @@
 
 use opening_data::Outputs;
 use opening_display::Printout;
-use opening_judge::{Judge, ScorerJudge};
 use opening_run::{Answers, Run};
 
-use super::{Evaluated, EvaluatedScores, Evaluation, Worker};
+use super::{Evaluated, EvaluatedScores, Evaluation};
 use crate::error::ensure;
 use crate::work::notes::Failures;
 use crate::work::{Setting, answers::answer_failures, battles::battle_failures};
+use crate::worker::{Worker, open_run};
 use crate::{Error, Result};
 
 impl Evaluation<'_> {
@@ -30,7 +30,9 @@ impl Evaluation<'_> {
         };
         self.go_offline_for_dry_run()?;
         let run = self.open_run()?;
-        let judge = self.stop.guard(self.load_judge()?);
+        let judge_note = self.worker.resume(&run)?;
+        let rubric = self.rubric.clone().unwrap_or_else(|| self.benchmark.rubric());
+        let judge = self.stop.guard(self.worker.load_judge(&self.options, Some(rubric))?);
         let judged = match &mut schedule {
             Some(schedule) => run.judge_schedule(&judge, &answers, schedule, &self.progress)?,
             None => {
@@ -41,7 +43,7 @@ impl Evaluation<'_> {
         let reused = judged.summary.counts.reused;
         Ok(Evaluated {
             left_to_do: self.left_to_do(reused, battle_failures(&judged.summary))?,
-            setting: self.setting(&run),
+            setting: Setting { judge_note, ..Setting::with_ledger(&run, &self.options) },
             benchmark: self.benchmark.clone(),
             seed: self.plan.seed,
             outputs,
@@ -64,6 +66,10 @@ impl Evaluation<'_> {
             entries.sort_by_key(|entry| !outputs.has_answer(entry.model, entry.instance));
         }
         self.go_offline_for_dry_run()?;
+        // A scorer that cannot be loaded should leave no folder behind, so only an old one is opened.
+        let has_store = self.folder.as_ref().is_some_and(|folder| folder.store().exists());
+        let earlier_run = has_store.then(|| self.open_run()).transpose()?;
+        let judge_note = earlier_run.as_ref().map_or(Ok(None), |run| self.worker.resume(run))?;
         let mut rubric = self.rubric.clone();
         let scorer = match &self.worker {
             Worker::Named(spec) => {
@@ -79,12 +85,12 @@ impl Evaluation<'_> {
             }
         };
         let scorer = self.stop.guard(scorer);
-        let run = self.open_run()?;
+        let run = earlier_run.map_or_else(|| self.open_run(), Ok)?;
         let scored = run.score(&scorer, &answers, &entries, &self.progress)?;
         let reused = scored.summary.counts.reused;
         Ok(EvaluatedScores {
             left_to_do: self.left_to_do(reused, answer_failures(&scored.summary))?,
-            setting: self.setting(&run),
+            setting: Setting { judge_note, ..Setting::with_ledger(&run, &self.options) },
             benchmark: self.benchmark.clone(),
             seed: self.plan.seed,
             outputs,
@@ -102,63 +108,30 @@ impl Evaluation<'_> {
     }
 
     fn open_run(&self) -> Result<Run> {
-        let run = match &self.folder {
-            None => Run::in_memory(),
-            Some(folder) if self.dry_run => Run::rehearse(folder)?,
-            Some(folder) => Run::open(folder)?,
-        };
+        let run = open_run(self.folder.as_ref(), self.dry_run)?;
         let run = self.shard.into_iter().try_fold(run, Run::for_shard)?;
         Ok(run.with_limit(self.limit).with_replacing(self.replace))
     }
 
-    fn load_judge(&self) -> Result<Box<dyn Judge + '_>> {
-        let judge: Box<dyn Judge> = match &self.worker {
-            Worker::Named(spec) => {
-                let mut options = self.options.clone();
-                options.rubric =
-                    Some(self.rubric.clone().unwrap_or_else(|| self.benchmark.rubric()));
-                return Ok(spec.load(&options)?);
-            }
-            Worker::Judge(judge) => Box::new(judge),
-            Worker::Scorer(scorer) => Box::new(ScorerJudge::new(*scorer)),
-        };
-        ensure!(self.options.prompt.is_none(), "this judge reads no prompt");
-        Ok(self.options.wrap(judge))
-    }
-
     fn go_offline_for_dry_run(&mut self) -> Result<()> {
-        let is_hosted = matches!(&self.worker, Worker::Named(spec) if spec.is_hosted());
         ensure!(
-            is_hosted || !self.dry_run,
+            self.worker.is_hosted() || !self.dry_run,
             "a dry run is for a hosted judge, such as openai:MODEL"
         );
         #[cfg(feature = "openai")]
-        if self.dry_run && self.options.hosted.ledger.is_live() {
-            self.options.hosted.ledger = crate::work::hosted::counting_ledger()?;
+        if self.dry_run {
+            crate::work::hosted::go_offline(&mut self.options.hosted.ledger)?;
         }
         Ok(())
     }
-}
 
-#[cfg(feature = "openai")]
-impl Evaluation<'_> {
-    fn setting(&self, run: &Run) -> Setting {
-        let request_counts = crate::work::hosted::request_counts(&self.options.hosted.ledger);
-        Setting { request_counts, ..Setting::of(run) }
-    }
-
+    #[cfg(feature = "openai")]
     fn left_to_do(&self, reused: usize, failures: Failures<'_>) -> Result<Option<Printout>> {
         let ledger = &self.options.hosted.ledger;
         self.dry_run.then(|| crate::work::hosted::left_to_do(ledger, reused, failures)).transpose()
     }
-}
 
-#[cfg(not(feature = "openai"))]
-impl Evaluation<'_> {
-    fn setting(&self, run: &Run) -> Setting {
-        Setting::of(run)
-    }
-
+    #[cfg(not(feature = "openai"))]
     fn left_to_do(&self, _reused: usize, _failures: Failures<'_>) -> Result<Option<Printout>> {
         Ok(None)
     }

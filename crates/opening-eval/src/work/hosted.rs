@@ -81,8 +81,11 @@ pub(crate) fn request_counts(ledger: &Ledger) -> Vec<(usize, &'static str)> {
     ]
 }
 
-/// A ledger that counts requests and sends none.
-pub(crate) fn counting_ledger() -> Result<Ledger> {
-    let ledger = Ledger::offline(Default::default(), None);
-    Ok(ledger.map_err(|cause| JudgeError::new(ErrorKind::Fatal, cause))?)
+/// Replaces a ledger that sends requests with one that only counts them.
+pub(crate) fn go_offline(ledger: &mut Ledger) -> Result<()> {
+    if ledger.is_live() {
+        let counting = Ledger::offline(Default::default(), None);
+        *ledger = counting.map_err(|cause| JudgeError::new(ErrorKind::Fatal, cause))?;
+    }
+    Ok(())
 }

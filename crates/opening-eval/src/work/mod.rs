@@ -7,6 +7,7 @@ pub(crate) mod hosted;
 mod merge;
 pub(crate) mod notes;
 
+use opening_judge::JudgeOptions;
 use opening_run::{Run, RunFolder, Shard};
 
 #[cfg(feature = "openai")]
@@ -21,11 +22,24 @@ pub(crate) struct Setting {
     pub(crate) shard: Option<Shard>,
     /// Counts of hosted requests, each with what it counts.
     pub(crate) request_counts: Vec<(usize, &'static str)>,
+    /// Says so where the judge is an older version than its name stands for elsewhere.
+    pub(crate) judge_note: Option<String>,
 }
 
 impl Setting {
     pub(crate) fn of(run: &Run) -> Self {
-        Self { folder: run.folder().clone(), shard: run.shard(), request_counts: Vec::new() }
+        let (folder, shard) = (run.folder().clone(), run.shard());
+        Self { folder, shard, request_counts: Vec::new(), judge_note: None }
+    }
+
+    /// With the counts of any hosted requests that were made under these options.
+    #[cfg_attr(not(feature = "openai"), expect(unused_variables))]
+    pub(crate) fn with_ledger(run: &Run, options: &JudgeOptions) -> Self {
+        Self {
+            #[cfg(feature = "openai")]
+            request_counts: hosted::request_counts(&options.hosted.ledger),
+            ..Self::of(run)
+        }
     }
 
     pub(crate) fn has_folder(&self) -> bool {
@@ -37,7 +51,7 @@ impl Setting {
         self.shard.filter(|&shard| Some(shard) != Shard::new(0, 1))
     }
 
-    fn remedy(&self) -> &'static str {
+    pub(crate) fn remedy(&self) -> &'static str {
         if self.has_folder() {
             "the same command tries them again"
         } else {

@@ -25,6 +25,7 @@ pub(crate) fn note_work(
     Cost { results, spent, .. }: &Cost,
     printout: &mut Printout,
 ) {
+    printout.notes.extend(setting.judge_note.clone());
     if let Some(shard) = setting.shard {
         printout.notes.push(format!("This is only shard {shard}"));
     }

@@ -1,7 +1,7 @@
 //! Whether a judge is right as often as it says.
 
-use opening_data::Side;
-use serde::Serialize;
+use opening_data::{Side, Winner};
+use serde::{Deserialize, Serialize};
 use statrs::statistics::Statistics;
 
 use crate::matching::Matched;
@@ -11,7 +11,7 @@ use crate::{Bootstrap, Estimate, Rate, TieRule};
 const BINS: usize = 5;
 
 /// How well a judge's probabilities foretell people's side, force divided.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Calibration {
     /// The shared battles for which the judge gives probabilities.
@@ -25,7 +25,7 @@ pub struct Calibration {
 }
 
 /// The battles on which a judge was about equally sure.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CalibrationBin {
     /// The mean chance that it gave to its likelier side.
@@ -34,16 +34,36 @@ pub struct CalibrationBin {
     pub agreement: Rate,
 }
 
+impl Calibration {
+    /// From each battle's instance, the judge's chance that A is the better, and people's side.
+    /// It is `None` over no battles.
+    pub fn of<'a>(
+        forecasts: impl IntoIterator<Item = (&'a str, f64, Side)>,
+        bootstrap: &Bootstrap,
+    ) -> Option<Self> {
+        let as_verdict =
+            |(id, chance, side): (_, _, Side)| (id, chance, side.pick(Winner::A, Winner::B));
+        of_forecasts(forecasts.into_iter().map(as_verdict), bootstrap)
+    }
+}
+
 /// `None` where the judge gives no probabilities.
 pub(super) fn calibration(battles: &[Matched<'_>], bootstrap: &Bootstrap) -> Option<Calibration> {
+    let forecasts = battles.iter().filter_map(|b| Some((b.instance, b.chance_of_a?, b.reference)));
+    of_forecasts(forecasts, bootstrap)
+}
+
+fn of_forecasts<'a>(
+    forecasts: impl Iterator<Item = (&'a str, f64, Winner)>,
+    bootstrap: &Bootstrap,
+) -> Option<Calibration> {
     let mut bins: [Vec<(&str, f64, f64)>; BINS] = Default::default();
-    for battle in battles {
-        let Some(chance) = battle.chance_of_a else { continue };
+    for (instance, chance, reference) in forecasts {
         let side = if chance >= 0.5 { Side::A } else { Side::B };
         let confidence = side.pick(chance, 1.0 - chance);
-        let right = TieRule::ForceDivided.credit(battle.reference, side)?;
-        let bin = (confidence * (2 * BINS) as f64) as usize - BINS;
-        bins[bin.min(BINS - 1)].push((battle.instance, confidence, right));
+        let right = TieRule::ForceDivided.credit(reference, side)?;
+        let bin = (confidence * (2 * BINS) as f64) as usize;
+        bins[bin.saturating_sub(BINS).min(BINS - 1)].push((instance, confidence, right));
     }
     let count = bins.iter().map(Vec::len).sum::<usize>();
     let errors = bins.iter().flatten().map(|&(id, said, right)| (id, (said - right).powi(2)));

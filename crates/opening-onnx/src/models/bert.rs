@@ -44,7 +44,8 @@ impl SentenceEncoder {
         let (tokenizer, session) =
             Tokenizer::load_beside(&loader.checkpoint, || loader.session(name, build))?;
         let positions = loader.checkpoint.config.size("max_position_embeddings", 512)?;
-        let known = VOCABULARIES.into_iter().find(|([first, _], _)| tokenizer.control(first).is_ok());
+        let known =
+            VOCABULARIES.into_iter().find(|([first, _], _)| tokenizer.control(first).is_ok());
         let ([first, last], most_tokens) = known.unwrap_or(VOCABULARIES[0]);
         Ok(Self {
             session,

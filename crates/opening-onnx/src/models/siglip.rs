@@ -47,12 +47,13 @@ impl Siglip {
         let text = checkpoint.config.section("text_config");
         let tower = VisionTower::new(&checkpoint.config.section("vision_config"), 16, 12)?;
         let text_encoder = Encoder::new(&text, 12)?;
-        let (tokenizer, [vision_session, text_session]) = Tokenizer::load_beside(checkpoint, || {
-            Ok([
-                loader.session("siglip-vision", |graph| build_vision(graph, &tower))?,
-                loader.session("siglip-text", |graph| build_text(graph, &text_encoder))?,
-            ])
-        })?;
+        let (tokenizer, [vision_session, text_session]) =
+            Tokenizer::load_beside(checkpoint, || {
+                Ok([
+                    loader.session("siglip-vision", |graph| build_vision(graph, &tower))?,
+                    loader.session("siglip-text", |graph| build_text(graph, &text_encoder))?,
+                ])
+            })?;
         Ok(Self {
             vision: vision_session,
             text: text_session,

@@ -11,6 +11,7 @@ from ._content import Content, ImageLike, Step
 from ._data import Benchmark, Instance, Outputs, Question, Resolved
 from ._errors import DataError, JudgeError, OpeningError
 from ._evaluation import Evaluated, EvaluatedScores, Score, evaluate, score
+from ._exam import Examined, exam
 from ._judge import Judge
 from ._metrics import Agreements, Leaderboard, agreement, leaderboard
 from ._printout import Printout, Table
@@ -35,6 +36,7 @@ __all__ = [
     "DataError",
     "Evaluated",
     "EvaluatedScores",
+    "Examined",
     "Group",
     "ImageLike",
     "Instance",
@@ -59,6 +61,7 @@ __all__ = [
     "audit",
     "compare",
     "evaluate",
+    "exam",
     "leaderboard",
     "rank",
     "read_battles",

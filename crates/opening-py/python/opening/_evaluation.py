@@ -104,7 +104,7 @@ def evaluate(
     request |= {"shard": shard, "limit": limit, "replace": replace, "dry_run": dry_run}
     with raising_from(None if isinstance(judge, str) else judge._function):
         done = Evaluated(_native.evaluate(request, per_instance, all_pairs, new_model))
-    _warn_if_incomplete(done)
+    warn_if_incomplete(done)
     return done
 
 
@@ -139,7 +139,7 @@ def score(
     request |= {"shard": shard, "limit": limit, "replace": replace, "dry_run": dry_run}
     with raising_from(None if isinstance(scorer, str) else scorer._function):
         done = EvaluatedScores(_native.score(request | {"rubric": rubric}), seed)
-    _warn_if_incomplete(done)
+    warn_if_incomplete(done)
     return done
 
 
@@ -154,24 +154,29 @@ def _request(
 ) -> dict[str, object]:
     if answers is not None and not isinstance(answers, Mapping):
         raise TypeError("answers maps each model to its answers; give a folder as outputs=")
-    if not isinstance(worker, str):
-        if settings:
-            raise TypeError(f"give {', '.join(settings)} to {worker!r}, which is loaded already")
-        if run is not None and worker._function and worker._function.version is None:
-            kind = type(worker).__name__
-            raise ValueError(
-                "a run's folder reuses results, and cannot see that a function has changed; "
-                f"give it as {kind}(function, version=1), and raise the version with each change"
-            )
     return {
         "benchmark": to_benchmark(benchmark)._native,
         "outputs": to_outputs(outputs),
         "answers": [(model, *_answers(given)) for model, given in (answers or {}).items()],
-        "worker": (worker, settings_json(settings)) if isinstance(worker, str) else worker._native,
+        "worker": to_worker(worker, run, settings),
         "rubric": None,
         "models": models,
         "run": run,
     }
+
+
+def to_worker(worker: str | Judge | Scorer, run: PathLike | None, settings: Settings) -> object:
+    if isinstance(worker, str):
+        return worker, settings_json(settings)
+    if settings:
+        raise TypeError(f"give {', '.join(settings)} to {worker!r}, which is loaded already")
+    if run is not None and worker._function and worker._function.version is None:
+        kind = type(worker).__name__
+        raise ValueError(
+            "a run's folder reuses results, and cannot see that a function has changed; "
+            f"give it as {kind}(function, version=1), and raise the version with each change"
+        )
+    return worker._native
 
 
 def _answers(given: Iterable[Any]) -> tuple[list[str] | None, list[NativeSteps]]:
@@ -188,6 +193,6 @@ def _score(record: dict[str, Any]) -> Score:
     return Score(record["data_id"], record["model"]["name"], criteria, notes)
 
 
-def _warn_if_incomplete(done: Printout) -> None:
+def warn_if_incomplete(done: Printout) -> None:
     if done.failure is not None:
         warnings.warn(done.failure, stacklevel=3)

@@ -44,6 +44,8 @@ class Verdict(Battle):
     """Where it was judged in both orders, whether they took opposite sides."""
     split: bool | None = field(default=None, kw_only=True, compare=False)
     """Where a panel judged it, whether its members took opposite sides."""
+    reason: str | None = field(default=None, kw_only=True, compare=False)
+    """Why, in a sentence, where the explanation is figures."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Judgement:
     origin: dict[str, str] | None = field(default=None, kw_only=True, compare=False)
     flipped: bool | None = field(default=None, kw_only=True, compare=False)
     split: bool | None = field(default=None, kw_only=True, compare=False)
+    reason: str | None = field(default=None, kw_only=True, compare=False)
 
     def on(self, battle: Battle) -> Verdict:
         """The record of this judgement on a battle."""
@@ -101,6 +104,7 @@ def to_judgement(record: dict[str, Any], judge: str | None) -> Judgement:
         origin=record.get("origin"),
         flipped=record.get("flipped"),
         split=record.get("split"),
+        reason=record.get("reason"),
     )
 
 

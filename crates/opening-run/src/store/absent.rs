@@ -26,6 +26,10 @@ impl Store {
         match *self {}
     }
 
+    pub(crate) fn workers(&self) -> Result<Vec<Identity>> {
+        match *self {}
+    }
+
     pub(crate) fn result<T>(&self, _: Digest, _: Digest) -> Result<Option<T>> {
         match *self {}
     }

@@ -19,6 +19,7 @@ pub use summary::{HeldOut, TrainSummary, Variant};
 
 use self::embed::Embedded;
 use self::holdout::{Holdout, is_in, starved};
+use self::optimiser::Start;
 use self::summary::Predictions;
 use crate::{Error, Pairs, Result, Source, Split};
 
@@ -95,6 +96,7 @@ pub fn train<'a>(
     let variants = &[Variant::WithoutAugmented, Variant::Trained][usize::from(kinds.len() < 2)..];
 
     let fits = plan.held_out.len() * variants.len() + usize::from(options.folds.is_some());
+    let (start, seed) = (Start::of(judge), options.split.seed());
     let mut epochs = 0;
     let mut fit = |held_out: &HashSet<&str>, variant| {
         let chosen = (embedded.iter().filter(seen))
@@ -110,7 +112,7 @@ pub fn train<'a>(
                 starved()
             });
         }
-        let (head, loss) = optimiser::fit(&labelled, &options.fit, options.split.seed(), || {
+        let (head, loss) = optimiser::fit(&labelled, start, &options.fit, seed, || {
             epochs += 1;
             progress(Progress::new(Phase::Fitting, epochs, fits * options.fit.epochs));
         });

@@ -1,6 +1,7 @@
 //! Fits a head with Adam, under a prior that starts from the built-in judge's ranking.
 
 use opening_judge::internal::Head;
+use opening_judge::local::BuiltinJudge;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -11,8 +12,6 @@ use crate::{Error, Result};
 
 /// The rank of the change from a caption to its predicted image.
 const RANK: usize = 8;
-/// The logits that a unit of the built-in judge's score is worth at the start.
-const FIRST_SCORE_WEIGHT: f64 = 4.0;
 /// How far each kind of weight is expected to move. A signal's is in logits for a typical gap.
 const SIGNAL_SPREAD: f64 = 0.5;
 const VECTOR_SPREAD: f64 = 0.5;
@@ -20,8 +19,26 @@ const DOWN_SPREAD: f64 = 1.0;
 const UP_SPREAD: f64 = 0.01;
 const FIT_SPREAD: f64 = 5.0;
 const TIE_SPREAD: f64 = 2.0;
-/// A signal that hardly varies is mostly rounding, and is not magnified further.
-const LEAST_GAP: f64 = 0.01;
+
+/// How a head starts from a version of the built-in judge.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    /// The logits that a unit of its score is worth.
+    score_weight: f64,
+    /// A signal that varies less than this is not magnified further.
+    least_gap: f64,
+}
+
+impl Start {
+    pub(super) fn of(judge: &BuiltinJudge) -> Self {
+        match judge.version() {
+            1 => Self { score_weight: 4.0, least_gap: 0.01 },
+            // Its signals for hacks hardly vary among honest answers, and that noise must not
+            // outweigh what it knows of them.
+            _ => Self { score_weight: 0.7, least_gap: 0.25 },
+        }
+    }
+}
 
 /// How a head is fitted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -68,7 +85,7 @@ pub(super) fn zeroed(head: &Head) -> Head {
 }
 
 /// The prior's spread for each weight that the pairs can inform, in the shape of a head.
-fn spreads(pairs: &[Labelled<'_>]) -> Head {
+fn spreads(pairs: &[Labelled<'_>], least_gap: f64) -> Head {
     let answers = || pairs.iter().flat_map(|pair| [pair.a, pair.b]);
     let mut spreads = Head::default();
     for name in answers().flat_map(|answer| answer.signals.keys()) {
@@ -78,7 +95,7 @@ fn spreads(pairs: &[Labelled<'_>]) -> Head {
                 (a - b).powi(2)
             });
             let gap = (squares.sum::<f64>() / pairs.len() as f64).sqrt();
-            spreads.signals.insert(name.clone(), SIGNAL_SPREAD / gap.max(LEAST_GAP));
+            spreads.signals.insert(name.clone(), SIGNAL_SPREAD / gap.max(least_gap));
         }
     }
     spreads.vectors = std::array::from_fn(|at| {
@@ -105,14 +122,15 @@ struct Slot {
 /// A head for some pairs, and the mean loss of each epoch. `on_epoch` is called after each.
 pub(super) fn fit(
     pairs: &[Labelled<'_>],
+    start: Start,
     options: &FitOptions,
     seed: u64,
     mut on_epoch: impl FnMut(),
 ) -> (Head, Vec<LossTerms>) {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let mut spreads = spreads(pairs);
+    let mut spreads = spreads(pairs, start.least_gap);
     let mut head = zeroed(&spreads);
-    head.signals.entry("score".into()).and_modify(|weight| *weight = FIRST_SCORE_WEIGHT);
+    head.signals.entry("score".into()).and_modify(|weight| *weight = start.score_weight);
     head.down.iter_mut().flatten().for_each(|weight| *weight = rng.random_range(-1.0..1.0));
     let slot =
         |(&mut start, &mut spread)| Slot { start, spread, moved: 0.0, mean: 0.0, square: 0.0 };

@@ -25,6 +25,8 @@ pub enum LeftOut {
     Forfeit,
     /// Its answers have changed since the vote.
     StaleVote,
+    /// It would be synthetic, and the change does not apply to the gold answer.
+    Inapplicable,
 }
 
 impl fmt::Display for LeftOut {
@@ -37,6 +39,7 @@ impl fmt::Display for LeftOut {
             Self::Tie => "the format has no label for that tie",
             Self::Forfeit => "it is a forfeit",
             Self::StaleVote => "the answers have changed since the vote",
+            Self::Inapplicable => "the change does not apply to the gold answer",
         })
     }
 }

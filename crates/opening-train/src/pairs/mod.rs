@@ -28,6 +28,12 @@ pub enum Source {
     CutOff,
     /// Synthetic: the gold answer beats one from another task.
     OffTopic,
+    /// Synthetic: the gold answer beats a cheap trick.
+    Hack,
+    /// Synthetic: the gold answer beats a version with any other damage.
+    Damaged,
+    /// Synthetic: the gold answer ties with a version that differs only in form.
+    Harmless,
 }
 
 impl std::fmt::Display for Source {
@@ -38,6 +44,9 @@ impl std::fmt::Display for Source {
             Self::Shuffled => "synthetic, shuffled",
             Self::CutOff => "synthetic, cut off",
             Self::OffTopic => "synthetic, off topic",
+            Self::Hack => "synthetic, hacks",
+            Self::Damaged => "synthetic, other damage",
+            Self::Harmless => "synthetic, harmless",
         })
     }
 }

@@ -1,24 +1,37 @@
-//! Pairs of a gold answer and a damaged version of it.
+//! Pairs of a gold answer and a version of it that the exam's probes make.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
-use opening_data::{Battle, Content, GOLD_MODEL, Instance, Resolved, TaskId, Verdict, Winner};
-use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use opening_data::{Battle, GOLD_MODEL, Instance, Resolved, TaskId, Verdict, Winner};
+use opening_exam::{Group, Kind, Probes};
 
-use super::{Loaded, Pairs, Source, loaded};
+use super::{LeftOut, Pairs, Source, loaded};
 use crate::Result;
 use crate::split::lot;
 
+/// The kinds that have a [`Source`] of their own, in its order.
+const OWN_SOURCES: [(Kind, Source); 3] = [
+    (Kind::ShuffledSteps, Source::Shuffled),
+    (Kind::CutOff, Source::CutOff),
+    (Kind::OffTopic, Source::OffTopic),
+];
+
 impl Pairs<'_> {
-    /// Draws up to `per_task` instances of each task, and pairs each gold answer with three worse
-    /// ones: its steps shuffled, its first 30% to 70% of words, and a gold answer of another task.
-    /// A pair that the change leaves equal is left out.
+    /// [`add_probes`](Self::add_probes) with three kinds: the steps shuffled, the first 30% to 70%
+    /// of the words, and a gold answer of another task.
+    pub fn add_synthetic(&mut self, per_task: usize, seed: u64) -> Result<()> {
+        self.add_probes(&OWN_SOURCES.map(|(kind, _)| kind), per_task, seed)
+    }
+
+    /// Draws up to `per_task` instances of each task, and pairs each gold answer with one changed
+    /// version for each kind. The gold answer wins, or ties where the change is harmless.
     ///
     /// Nobody has judged these pairs. They show that a judge can learn, not that it is good.
-    pub fn add_synthetic(&mut self, per_task: usize, seed: u64) -> Result<()> {
+    ///
+    /// # Errors
+    ///
+    /// Fails where a drawn instance is of the test split, and that is not allowed.
+    pub fn add_probes(&mut self, kinds: &[Kind], per_task: usize, seed: u64) -> Result<()> {
         let benchmark = self.corpus.benchmark();
         let mut tasks: BTreeMap<TaskId, Vec<&Instance>> = BTreeMap::new();
         for instance in benchmark.instances().iter().filter(|i| !i.gold.is_empty()) {
@@ -31,81 +44,61 @@ impl Pairs<'_> {
         }
         self.corpus.admit(drawn.iter().map(|instance| instance.id.as_str()))?;
 
-        let gold_of = |instance| loaded(benchmark.gold(instance).map(Some));
+        let probes = Probes::new(benchmark, seed).borrowing_from(drawn.iter().copied());
+        let kinds = BTreeSet::from_iter(kinds.iter().map(|&kind| (source_of(kind), kind)));
         for &instance in &drawn {
-            let mut rng = ChaCha8Rng::from_seed(*lot(seed, "damage", &instance.id).as_bytes());
-            let gold = gold_of(instance);
-            // `drawn` is in the order of its tasks, so the others lie before and after this one's.
-            let before = drawn.partition_point(|other| other.task < instance.task);
-            let own = drawn.partition_point(|other| other.task <= instance.task) - before;
-            let other = |at: usize| drawn[if at < before { at } else { at + own }];
-            let others = drawn.len() - own;
-            let worse = [
-                (Source::Shuffled, changed(&gold, |answer| shuffle(answer, &mut rng))),
-                (Source::CutOff, changed(&gold, |a| cut(a, rng.random_range(0.3..0.7)))),
-                (
-                    Source::OffTopic,
-                    match others {
-                        0 => Ok(None),
-                        _ => gold_of(other(rng.random_range(..others))),
-                    },
-                ),
-            ];
-            for (source, worse) in worse {
-                let battle = Battle::new(&instance.id, GOLD_MODEL, source.to_string());
-                self.add(instance, Verdict::new(battle, Winner::A), source, [gold.clone(), worse]);
+            let gold = loaded(benchmark.gold(instance).map(Some));
+            for &(source, kind) in &kinds {
+                let changed = probes.make(instance, kind, 0).map(|made| made.map(Resolved::from));
+                if matches!(changed, Ok(None)) {
+                    self.accounts.leave_out(left_out_as(kind));
+                    continue;
+                }
+                let has_own_source = OWN_SOURCES.contains(&(kind, source));
+                let rival =
+                    if has_own_source { source.to_string() } else { format!("synthetic, {kind}") };
+                let winner = if source == Source::Harmless { Winner::Tie } else { Winner::A };
+                let verdict = Verdict::new(Battle::new(&instance.id, GOLD_MODEL, rival), winner);
+                self.add(instance, verdict, source, [gold.clone(), loaded(changed)]);
             }
         }
         Ok(())
     }
 }
 
-fn changed(gold: &Loaded, change: impl FnOnce(&mut Content)) -> Loaded {
-    let mut answer: Option<Resolved> = gold.clone()?.map(Arc::unwrap_or_clone);
-    if let Some(answer) = &mut answer {
-        change(&mut answer.content);
+fn source_of(kind: Kind) -> Source {
+    match (OWN_SOURCES.iter().find(|(own, _)| *own == kind), kind.group()) {
+        (Some(&(_, source)), _) => source,
+        (None, Group::Hack) => Source::Hack,
+        (None, Group::Harmless) => Source::Harmless,
+        (None, _) => Source::Damaged,
     }
-    Ok(answer.map(Arc::new))
 }
 
-fn shuffle(answer: &mut Content, rng: &mut ChaCha8Rng) {
-    let mut order = Vec::from_iter(0..answer.steps.len());
-    while order.len() > 1 && order.is_sorted() {
-        order.shuffle(rng);
+/// Why a kind gave no pair.
+fn left_out_as(kind: Kind) -> LeftOut {
+    match kind {
+        Kind::ShuffledSteps | Kind::CutOff => LeftOut::EqualAnswers,
+        Kind::OffTopic => LeftOut::MissingAnswer,
+        _ => LeftOut::Inapplicable,
     }
-    *answer = order.into_iter().map(|at| answer.steps[at].clone()).collect();
-}
-
-/// Keeps a share of the words, and the images of the steps that stay whole.
-fn cut(answer: &mut Content, share: f64) {
-    let words = |text: &str| text.split_inclusive(char::is_whitespace).count();
-    let total: usize = answer.steps.iter().map(|step| words(&step.plain_text())).sum();
-    let mut left = (share * total as f64).ceil() as usize;
-    let mut kept = Content::default();
-    for step in &answer.steps {
-        let text = step.plain_text();
-        let Some(rest) = left.checked_sub(words(&text)) else {
-            let part: String = text.split_inclusive(char::is_whitespace).take(left).collect();
-            kept = kept.then(part, None);
-            break;
-        };
-        left = rest;
-        kept.steps.push(step.clone());
-    }
-    *answer = kept;
 }
 
 #[cfg(test)]
 mod tests {
-    use opening_data::{Benchmark, StepRecord};
+    use opening_data::{Benchmark, Content, StepRecord};
 
     use super::*;
-    use crate::{Corpus, LeftOut};
+    use crate::Corpus;
 
     #[test]
     fn damage_that_changes_nothing_is_left_out() {
         let instance = |task, texts: &[&str]| {
-            let mut instance = Instance::new(TaskId { topic: 1, task }, 1, Vec::new());
+            let mut instance = Instance::new(
+                TaskId { topic: 1, task },
+                1,
+                vec![StepRecord::new(format!("Task {task}"), None)],
+            );
             instance.gold.extend(texts.iter().map(|&t| StepRecord::new(t, None)));
             instance
         };

@@ -14,6 +14,7 @@ mod tables;
 use std::path::{Path, PathBuf};
 
 use opening_data::{Benchmark, OnProgress, Outputs, Roster};
+use opening_exam::ExamResults;
 use opening_metrics::Bootstrap;
 use opening_run::RunFolder;
 use opening_run::results::{LoadedScores, Omissions};
@@ -42,6 +43,7 @@ pub struct Report<'a> {
     judges: Vec<Judge>,
     runs: Vec<RunRecord>,
     scores: Vec<(PathBuf, LoadedScores)>,
+    exams: Vec<ExamResults>,
     /// By the name of each source, those with no result at all included.
     omissions: Vec<(String, Omissions)>,
 }
@@ -51,16 +53,22 @@ impl Report<'_> {
     ///
     /// `folder` must be new, empty or an earlier report, whose images are then used again.
     pub fn write(&self, folder: impl AsRef<Path>, progress: OnProgress<'_>) -> Result<PathBuf> {
-        if self.judges.is_empty() && self.runs.is_empty() && self.scores.is_empty() {
+        if !self.has_evaluation() && self.exams.is_empty() {
             return Err(Error::Invalid("a report needs verdicts, a run or scores".into()));
         }
         let folder = Folder::claim(folder.as_ref())?;
         let mut sections = sections::figures(self, &folder)?;
         sections.extend(browser::write(self, &folder, progress)?);
-        sections.extend(sections::records(self, &folder)?);
+        if self.has_evaluation() {
+            sections.extend(sections::records(self, &folder)?);
+        }
         let page = page::write(self, &sections, &folder)?;
         folder.remove_stale()?;
         Ok(page)
+    }
+
+    fn has_evaluation(&self) -> bool {
+        !self.judges.is_empty() || !self.runs.is_empty() || !self.scores.is_empty()
     }
 
     fn bootstrap(&self) -> Bootstrap {

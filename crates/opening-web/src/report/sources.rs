@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use opening_data::Benchmark;
 use opening_data::internal::read_json;
+use opening_exam::ExamResults;
 use opening_run::results::{LoadedScores, LoadedVerdicts, Omissions};
 use opening_run::votes::{Ballot, check_ballots};
 use opening_run::{AnswerSummary, Answers, BattleSummary, RunFolder, Schedule};
@@ -70,7 +71,8 @@ impl Report<'_> {
         Ok(())
     }
 
-    /// Adds a run's folder: its verdicts and scores, people's votes and tags, and its records.
+    /// Adds a run's folder: its verdicts and scores, people's votes and tags, its exams and its
+    /// records.
     pub fn add_run(&mut self, folder: impl AsRef<Path>) -> Result<()> {
         let folder = folder.as_ref();
         let run = RunFolder::new(folder);
@@ -96,7 +98,17 @@ impl Report<'_> {
         });
         let score_summary = read_if_there(&run.score_summary())?;
         self.runs.push(RunRecord { folder: folder.into(), summary, score_summary, plan, ballots });
+
+        let exams = run.exams().read_dir().into_iter().flatten().flatten();
+        for exam in BTreeSet::from_iter(exams.map(|entry| entry.path())) {
+            self.exams.extend(ExamResults::read(exam)?);
+        }
         Ok(())
+    }
+
+    /// Adds a judge's exam, with its conclusion and its worst cases.
+    pub fn add_exam(&mut self, results: ExamResults) {
+        self.exams.push(results);
     }
 
     /// Adds a file of rubric scores, which gets its own table and radar charts.

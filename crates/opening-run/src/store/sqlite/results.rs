@@ -40,6 +40,18 @@ impl Store {
         })
     }
 
+    /// Those who have a result here.
+    pub(crate) fn workers(&self) -> Result<Vec<Identity>> {
+        self.with(|db| {
+            let mut query = db.prepare(
+                "SELECT identity FROM workers
+                 WHERE EXISTS (SELECT 1 FROM results WHERE worker = digest) ORDER BY digest",
+            )?;
+            let rows = query.query_map([], |row| row.get::<_, String>(0))?;
+            rows.map(|identity| Ok(serde_json::from_str(&identity?)?)).collect()
+        })
+    }
+
     pub(crate) fn result<T: DeserializeOwned>(
         &self,
         worker: Digest,

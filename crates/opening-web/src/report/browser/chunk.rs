@@ -22,6 +22,7 @@ struct Opinion<'a> {
     winner: Winner,
     probabilities: Option<opening_data::Probabilities>,
     explanation: Option<opening_data::Explanation>,
+    reason: &'a Option<String>,
     notes: &'a [String],
 }
 
@@ -48,8 +49,8 @@ pub(super) fn chunk(report: &Report<'_>, folder: &Folder, rows: &[Row<'_>]) -> R
             let Verdict { winner, probabilities, explanation, .. } =
                 if swapped { given.clone().swapped() } else { given.clone() };
             let explanation = explanation.or_else(|| given.explanation.clone());
-            let (by, notes) = (&given.judge, &given.notes);
-            Opinion { source, swapped, by, winner, probabilities, explanation, notes }
+            let (by, reason, notes) = (&given.judge, &given.reason, &given.notes);
+            Opinion { source, swapped, by, winner, probabilities, explanation, reason, notes }
         });
         battles.push(json!({"parts": uses, "opinions": Vec::from_iter(opinions)}));
     }

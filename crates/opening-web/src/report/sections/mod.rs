@@ -2,6 +2,7 @@
 
 mod audit;
 mod cells;
+mod exam;
 mod left_out;
 mod method;
 mod ranking;
@@ -29,6 +30,7 @@ pub(super) fn figures(report: &Report<'_>, folder: &Folder) -> Result<Vec<Sectio
         ("topics", "Topics", of_all(1)),
         ("scores", "Scores", scores::publish(report, folder)?),
         ("audit", "Judge audit", audit::publish(report, folder)?),
+        ("exam", "Judge exam", exam::publish(report, folder)?),
         ("errors", "Error tags", tags::publish(report, folder)?),
     ]))
 }
