@@ -18,7 +18,8 @@ fn the_demo_ranks_its_models_by_their_quality_and_then_works_offline() {
     let line = format!("eval {ON_DEMO} --run run --all-pairs --format json");
     let first = opening(folder.path(), &line).succeeds().json();
     let names = first["models"].as_array().unwrap().iter().map(|model| &model["name"]);
-    assert!(names.eq(["careful", "wordy", "hasty", "off-topic"].iter()), "{first:#}");
+    // The questions ask for pictures, and `wordy` has none.
+    assert!(names.eq(["careful", "hasty", "wordy", "off-topic"].iter()), "{first:#}");
     assert!(first["judge"].as_str().unwrap().starts_with("builtin"));
 
     let again =
@@ -31,7 +32,7 @@ fn the_demo_ranks_its_models_by_their_quality_and_then_works_offline() {
         fs::read_to_string(folder.path().join("run/report/index.html")).unwrap().contains("hasty")
     );
     let ranked = opening(folder.path(), "rank run/verdicts.json").succeeds();
-    assert!(ranked.stdout.contains("builtin (SigLIP + MiniLM, f32)"));
+    assert!(ranked.stdout.contains("builtin:2 (SigLIP 2 + multilingual MiniLM, f32)"));
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! Experiments on the test split in `../shared`, which take minutes each.
+//! Experiments on the data in `../shared`, which take too long for every change.
 
 mod common;
 
 use common::{SHARED, opening};
-use opening_data::{Benchmark, Content, Instance, Side};
+use opening_data::{Benchmark, Content, Instance, Side, Verdicts};
 use opening_judge::local::{BuiltinJudge, LocalOptions};
 use opening_judge::{Judge, Pair};
 use tempfile::tempdir;
@@ -42,6 +42,25 @@ fn builtin_1_prefers_the_gold_text_to_another_instances() {
         "gold preferred: {other_task:.4} against another task, {same_task:.4} against the same"
     );
     assert!(other_task >= 0.95 && same_task >= 0.85);
+}
+
+#[test]
+fn the_builtin_judge_picks_peoples_side_on_rated_images() {
+    let folder = tempfile::tempdir().unwrap();
+    let rated = "{shared}/rated-images";
+    let line = format!(
+        "judge --benchmark {rated}/benchmark.jsonl --outputs {rated}/outputs --battles {rated}/people.json --out ours.json"
+    );
+    opening(folder.path(), &line).succeeds();
+    let ours = Verdicts::read(folder.path().join("ours.json")).unwrap().verdicts;
+    let people = Verdicts::read(format!("{SHARED}/rated-images/people.json")).unwrap().verdicts;
+    assert!(ours.iter().map(|v| &v.battle).eq(people.iter().map(|v| &v.battle)));
+    let clear: Vec<_> =
+        people.iter().zip(&ours).filter(|(people, _)| !people.winner.is_tie()).collect();
+    let agreed =
+        clear.iter().filter(|(people, ours)| people.winner.side() == ours.winner.side()).count();
+    println!("people's side in {agreed} of {} clear battles", clear.len());
+    assert!(clear.len() == 133 && agreed as f64 >= 0.77 * 133.0);
 }
 
 /// The experiment in `docs/training.md`.

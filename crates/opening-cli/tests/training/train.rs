@@ -7,7 +7,7 @@ use tempfile::tempdir;
 use crate::common::opening;
 use crate::{DEMO, copy_answers, write_votes};
 
-/// The built-in judge has these the other way round, so only training can get them right.
+/// Version 1 of the built-in judge has these the other way round, so only training can get them right.
 const CONTRARY: [(&str, &str, Winner); 2] =
     [("wordy", "Human", Winner::A), ("hasty", "wordy", Winner::B)];
 
@@ -20,7 +20,7 @@ fn a_trained_judge_learns_the_votes_and_loads() {
     copy_answers("wordy", &folder.join("augmented/off-topic_output"));
     let line = format!(
         "train {DEMO} --votes votes.json --augmented augmented --unseen Hasty --held-out 0.34 \
-        --epochs 5 --batch 4 --learning-rate 0.15 --out mine.safetensors --format json"
+        --epochs 5 --batch 4 --learning-rate 0.15 --builtin 1 --out mine.safetensors --format json"
     );
     let report = opening(folder, &line).succeeds().json();
     assert_eq!(report["trained_on"], json!({"vote": 24, "augmented": 4}));
@@ -40,7 +40,7 @@ fn a_trained_judge_learns_the_votes_and_loads() {
     opening(folder, &format!("{judge} local:mine.safetensors")).succeeds();
     let verdict = &Verdicts::read(folder.join("v.json")).unwrap().verdicts[0];
     assert_eq!(verdict.winner, Winner::A);
-    assert_eq!(verdict.judge.as_deref(), Some("mine (trained on builtin:2, f32)"));
+    assert_eq!(verdict.judge.as_deref(), Some("mine (trained on SigLIP + MiniLM, f32)"));
     opening(folder, &format!("{judge} local:mine.safetensors --precision int8"))
         .fails_with("was trained in f32");
 
@@ -53,17 +53,27 @@ fn a_trained_judge_learns_the_votes_and_loads() {
 }
 
 #[test]
-fn the_file_is_the_same_at_any_thread_count() {
+fn training_starts_from_version_2_and_its_file_is_the_same_at_any_thread_count() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
-    write_votes(folder, &[("wordy", "off-topic", Winner::A)]);
+    // Version 2 prefers `hasty`, which has a picture.
+    write_votes(folder, &[("wordy", "hasty", Winner::A)].repeat(6));
     let [one, two] = [1, 2].map(|threads| {
-        let line =
-            format!("train {DEMO} --votes votes.json --folds 2 --epochs 2 --threads {threads}");
-        let shown = opening(folder, &format!("{line} --out j.safetensors")).succeeds().stdout;
-        (shown, fs::read(folder.join("j.safetensors")).unwrap())
+        let line = format!(
+            "train {DEMO} --votes votes.json --folds 2 --learning-rate 0.15 --threads {threads} \
+            --out j.safetensors --format json"
+        );
+        (opening(folder, &line).succeeds().json(), fs::read(folder.join("j.safetensors")).unwrap())
     });
-    assert!(one == two && one.0.contains("Pairs trained on (votes): 6"), "{}", one.0);
+    assert!(one == two, "{:#}", one.0);
+    let gains =
+        one.0["held_out"].as_array().unwrap().iter().map(|row| row["gain"]["value"].as_f64());
+    assert!(gains.flatten().any(|gain| gain >= 0.5), "{:#}", one.0);
+
+    let line = format!(
+        "judge {DEMO} --battles votes.json --limit 1 --out v.json --judge local:j.safetensors"
+    );
+    opening(folder, &line).succeeds().says("j (trained on builtin:2, f32)");
 }
 
 #[test]

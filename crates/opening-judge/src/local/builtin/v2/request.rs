@@ -11,7 +11,9 @@ use crate::JudgeError;
 use crate::local::builtin::encoders::{EmbeddedText, Encoders};
 
 /// A detector's probability counts for nothing below the first value, and in full from the second.
-const CERTAINTY: [f64; 2] = [0.2, 0.7];
+const GRAPHICS_CERTAINTY: [f64; 2] = [0.2, 0.7];
+/// This one is lower: many requests only imply pictures, and to punish wanted ones is the worse error.
+const IMAGES_CERTAINTY: [f64; 2] = [0.05, 0.35];
 /// Of a request that is full of figures, only so many are looked at.
 const MOST_NUMBERS: usize = 12;
 /// Where a request names no number, it is taken to want no more parts than this.
@@ -48,8 +50,8 @@ impl Request {
         let (mut wants_images, mut wants_graphics) = (0.0_f64, 0.0_f64);
         for sentence in &sentences {
             let [_, pictures, graphics] = detectors.request.probabilities(&sentence.features);
-            wants_images = wants_images.max(ramp(pictures + graphics, CERTAINTY));
-            wants_graphics = wants_graphics.max(ramp(graphics, CERTAINTY));
+            wants_images = wants_images.max(ramp(pictures + graphics, IMAGES_CERTAINTY));
+            wants_graphics = wants_graphics.max(ramp(graphics, GRAPHICS_CERTAINTY));
         }
 
         let mut parts = None;
