@@ -108,7 +108,7 @@ impl Fitter<'_> {
     fn sentence(&self) -> Result<Detector<5>> {
         let mut samples = Samples::default();
         for (class, file_stem) in
-            ["content", "refusals", "appeals", "filler"].into_iter().enumerate()
+            ["content", "refusals", "appeals", "filler", "keyword-lists"].into_iter().enumerate()
         {
             self.add_lines(&mut samples, file_stem, class)?;
         }

@@ -10,10 +10,11 @@ use super::{counts, ramp, splitting};
 use crate::JudgeError;
 use crate::local::builtin::encoders::{EmbeddedText, Encoders};
 
-/// A detector's probability counts for nothing below the first value, and in full from the second.
-const GRAPHICS_CERTAINTY: [f64; 2] = [0.2, 0.7];
-/// This one is lower: many requests only imply pictures, and to punish wanted ones is the worse error.
+/// The probabilities over which a sentence comes to ask for images. They are low, since many
+/// requests only imply pictures, and to punish wanted ones is the worse error.
 const IMAGES_CERTAINTY: [f64; 2] = [0.05, 0.35];
+/// The shares of that probability over which the images come to be graphics.
+const GRAPHICS_SHARE: [f64; 2] = [0.4, 0.75];
 /// Of a request that is full of figures, only so many are looked at.
 const MOST_NUMBERS: usize = 12;
 /// Where a request names no number, it is taken to want no more parts than this.
@@ -50,8 +51,10 @@ impl Request {
         let (mut wants_images, mut wants_graphics) = (0.0_f64, 0.0_f64);
         for sentence in &sentences {
             let [_, pictures, graphics] = detectors.request.probabilities(&sentence.features);
-            wants_images = wants_images.max(ramp(pictures + graphics, IMAGES_CERTAINTY));
-            wants_graphics = wants_graphics.max(ramp(graphics, GRAPHICS_CERTAINTY));
+            let asks_for_images = ramp(pictures + graphics, IMAGES_CERTAINTY);
+            let as_graphics = ramp(graphics / (pictures + graphics), GRAPHICS_SHARE);
+            wants_images = wants_images.max(asks_for_images);
+            wants_graphics = wants_graphics.max(asks_for_images * as_graphics);
         }
 
         let mut parts = None;
