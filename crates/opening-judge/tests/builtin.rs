@@ -135,7 +135,7 @@ fn pictures_of_text_are_right_where_the_request_asks_for_them() {
     ] {
         for rival in [text.into(), step(text, CAT_PHOTO), step(text, "pictures/black.png")] {
             let judgement = judge(request, &step(text, picture), &rival);
-            assert_eq!(judgement.winner, Winner::A, "{request}: {judgement:?}");
+            assert_eq!(judgement.winner.side(), Some(Side::A), "{request}: {judgement:?}");
         }
     }
 }
