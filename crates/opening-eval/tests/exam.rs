@@ -190,3 +190,12 @@ fn an_exam_without_questions_is_refused() {
     assert!(error(Exam::new()).contains("needs a benchmark"));
     assert!(error(Exam::new().benchmark(&no_gold)).contains("has no gold answer"));
 }
+
+#[test]
+fn a_coin_is_not_trusted_to_rank_where_length_is_worse_still() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut set = rated(folder.path());
+    set.pairs.iter_mut().for_each(|pair| pair.majority = opening_data::Side::B);
+    let done = Exam::new().rated(set).judge(FakeJudge::always(Winner::Tie)).run().unwrap();
+    assert!(concludes(done.results(), "not clearly more than a coin"), "{done}");
+}

@@ -124,7 +124,12 @@ fn steadiness(harmless: &[&ProbeResult]) -> Option<String> {
 fn for_ranking(sets: &[SetResult]) -> Vec<String> {
     let of_set = |set: &SetResult| {
         let (agreement, longer) = set.agreement.zip(set.longer_text)?;
+        let beats_a_coin = set.interval.is_some_and(|interval| interval.low > 0.5);
         let (comparison, advice) = match set.over_longer_text.interval {
+            Some(gain) if gain.low > 0.0 && !beats_a_coin => (
+                "more than",
+                "That is not clearly more than a coin, so do not rank models on such questions by it",
+            ),
             Some(gain) if gain.low > 0.0 => ("more than", "It may rank models on such questions"),
             Some(gain) if gain.high < 0.0 => {
                 ("less than", "Do not rank models on such questions by it")

@@ -12,8 +12,11 @@ use crate::local::builtin::encoders::Encoders;
 
 /// The cosines over which an image comes to be an earlier one again.
 const SAME_IMAGE: [f64; 2] = [0.93, 0.98];
-/// A text matches an unrelated image by about 0, and the image that it describes by about this.
-const GOOD_MATCH: f64 = 0.06;
+/// A text matches an unrelated image by about 0. A step matches its picture by about this, and more
+/// earns little, so that it does not pay to write captions in place of an answer.
+const GOOD_STEP_MATCH: f64 = 0.06;
+/// A request can describe a picture exactly, and good pictures must still differ by it.
+const GOOD_REQUEST_MATCH: f64 = 0.2;
 /// The probabilities over which an image comes to count as having text pasted on it.
 const LETTERED: [f64; 2] = [0.2, 0.7];
 /// How far a chart or a screenshot counts as mere text where nobody asked for one.
@@ -85,9 +88,9 @@ pub(super) fn read(
 
         let with_any_text: f32 =
             features.iter().zip(&detectors.typical_caption).map(|(x, y)| x * y).sum();
-        let match_with = |caption: &Caption| {
+        let match_with = |caption: &Caption, good_match: f64| {
             let best = highest(caption.iter().map(|piece| piece.cosine(&embedding).into()))?;
-            let found = ((best - f64::from(with_any_text)) / GOOD_MATCH).tanh();
+            let found = ((best - f64::from(with_any_text)) / good_match).tanh();
             // SigLIP reads, so words pasted on any picture would make it match them.
             Some(found.min(found * (1.0 - unasked * ramp(lettered, LETTERED))))
         };
@@ -100,9 +103,11 @@ pub(super) fn read(
             compressed,
             repeating,
             worth: usable * (1.0 - repeating),
-            request_match: match_with(&asked),
-            step_match: match_with(own_caption),
-            other_steps_match: mean(other_captions.filter_map(match_with)),
+            request_match: match_with(&asked, GOOD_REQUEST_MATCH),
+            step_match: match_with(own_caption, GOOD_STEP_MATCH),
+            other_steps_match: mean(
+                other_captions.filter_map(|other| match_with(other, GOOD_STEP_MATCH)),
+            ),
             embedding: embedding.clone(),
         });
     }
