@@ -176,3 +176,19 @@ fn a_run_killed_at_any_point_resumes_to_the_same_result() {
     let verdicts = |run: &str| fs::read(folder.path().join(run).join("verdicts.json")).unwrap();
     assert!(verdicts("killed") == verdicts("whole"));
 }
+
+#[test]
+fn a_judge_in_a_renamed_folder_is_the_same_judge() {
+    let folder = tempfile::tempdir().unwrap();
+    let counts = |name: &str| {
+        let checkpoint = format!("{}/../tiny-qwen2-vl", common::DEMO);
+        common::copy_folder(checkpoint.as_ref(), &folder.path().join(name));
+        let line = format!(
+            "eval --benchmark {{demo}}/benchmark.jsonl --outputs {{demo}}/outputs --run run --limit 2 \
+             --no-report --judge panel:random,local:{name} --max-pixels 3136 --format json"
+        );
+        common::opening(folder.path(), &line).succeeds().says(name).json()["run"]["counts"].take()
+    };
+    assert_eq!(counts("checkpoint-500")["judged"], 2);
+    assert_eq!(counts("best")["reused"], 2);
+}

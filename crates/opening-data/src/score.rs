@@ -1,6 +1,7 @@
 mod built_in;
 mod file;
 mod marks;
+mod reasoning;
 mod reply;
 mod rubric;
 
@@ -9,7 +10,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use self::file::Scores;
-pub use self::reply::{json_in_reply, without_reasoning};
+pub use self::reasoning::without_reasoning;
+pub use self::reply::json_in_reply;
 pub use self::rubric::{Criterion, Needs, Rubric};
 use crate::{Model, Origin};
 

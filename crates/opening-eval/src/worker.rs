@@ -19,13 +19,12 @@ impl Worker<'_> {
         matches!(self, Self::Named(spec) if spec.is_hosted())
     }
 
-    /// Makes `builtin` the version that the run began with, and returns a note if that is an old one.
-    pub(crate) fn resume(&mut self, run: &Run) -> Result<Option<String>> {
-        let Self::Named(spec) = self else { return Ok(None) };
-        let resumed = spec.resuming(&run.workers()?);
-        let note = "This run began with builtin:1, and goes on with it; --judge builtin:2 is the \
-            current version, which is harder to fool";
-        Ok((std::mem::replace(spec, resumed) != *spec).then(|| note.into()))
+    /// Makes a default judge the one that the run began with, and returns notes on any old one.
+    pub(crate) fn resume(&mut self, run: &Run, options: &JudgeOptions) -> Result<Vec<String>> {
+        let Self::Named(spec) = self else { return Ok(Vec::new()) };
+        let (resumed, notes) = spec.resuming(&run.workers()?, options);
+        *spec = resumed;
+        Ok(notes)
     }
 
     /// `rubric` is that of a hosted scorer that serves as the judge.
@@ -43,15 +42,26 @@ impl Worker<'_> {
             Self::Judge(judge) => Box::new(judge),
             Self::Scorer(scorer) => Box::new(ScorerJudge::new(*scorer)),
         };
-        ensure!(options.prompt.is_none(), "this judge reads no prompt");
+        ensure!(
+            options.prompt.is_none() && options.official.is_none(),
+            "this judge reads no prompt"
+        );
         Ok(options.wrap(judge))
     }
 }
 
-pub(crate) fn open_run(folder: Option<&RunFolder>, dry_run: bool) -> Result<Run> {
-    Ok(match folder {
+#[cfg_attr(not(feature = "openai"), expect(unused_variables))]
+pub(crate) fn open_run(
+    folder: Option<&RunFolder>,
+    dry_run: bool,
+    options: &JudgeOptions,
+) -> Result<Run> {
+    let run = match folder {
         None => Run::in_memory(),
         Some(folder) if dry_run => Run::rehearse(folder)?,
         Some(folder) => Run::open(folder)?,
-    })
+    };
+    #[cfg(feature = "openai")]
+    let run = run.with_price(options.hosted.price);
+    Ok(run)
 }

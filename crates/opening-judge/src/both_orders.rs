@@ -1,7 +1,7 @@
 use opening_data::Winner;
 
 use crate::combining::{POOLING_VERSION, all_or_error, leaning, points_for_a};
-use crate::combining::{pool, take_opposite_sides};
+use crate::combining::{pool, review_pooled, take_opposite_sides};
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 
 /// Judges each pair in both orders and averages, which cancels a bias for one side.
@@ -37,6 +37,14 @@ impl<J: Judge> Judge for BothOrders<J> {
 
     fn revision(&self, pair: Pair<'_>) -> u32 {
         self.0.revision(pair)
+    }
+
+    fn review(
+        &self,
+        pair: Pair<'_>,
+        stored: Result<Judgement, JudgeError>,
+    ) -> Option<Result<Judgement, JudgeError>> {
+        review_pooled([&self.0 as &dyn Judge], pair, stored)
     }
 
     fn capacity(&self) -> Capacity {

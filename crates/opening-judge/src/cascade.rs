@@ -103,6 +103,24 @@ impl Judge for Cascade {
         self.cheap.judge.revision(pair) + self.costly.judge.revision(pair)
     }
 
+    fn review(
+        &self,
+        pair: Pair<'_>,
+        stored: Result<Judgement, JudgeError>,
+    ) -> Option<Result<Judgement, JudgeError>> {
+        // The cheap judge's paid failures are passed on, so a stored one is the costly judge's.
+        if stored.as_ref().is_ok_and(|judgement| !judgement.notes.contains(&self.note)) {
+            return self.cheap.judge.review(pair, stored);
+        }
+        let mut reviewed = self.costly.judge.review(pair, stored)?;
+        if let Ok(Judgement { notes, .. }) = &mut reviewed
+            && !notes.contains(&self.note)
+        {
+            notes.push(self.note.clone());
+        }
+        Some(reviewed)
+    }
+
     fn capacity(&self) -> Capacity {
         joint_capacity([&self.cheap, &self.costly])
     }

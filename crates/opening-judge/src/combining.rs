@@ -56,6 +56,18 @@ pub(crate) fn all_or_error(
     Err(JudgeError { usage: results.iter().map(usage_of).sum(), ..worst.clone() })
 }
 
+/// Reviews a pooled result. The opinions in it were not kept, so a failure cannot become a verdict
+/// by itself: it is judged again once a judge no longer stands by it.
+pub(crate) fn review_pooled<'a>(
+    judges: impl IntoIterator<Item = &'a dyn Judge>,
+    pair: Pair<'_>,
+    stored: Result<Judgement, JudgeError>,
+) -> Option<Result<Judgement, JudgeError>> {
+    let stands_by_failure =
+        |judge: &dyn Judge| matches!(judge.review(pair, stored.clone()), Some(Err(_)));
+    (stored.is_ok() || judges.into_iter().all(stands_by_failure)).then_some(stored)
+}
+
 pub(crate) fn usage_of(result: &Result<Judgement, JudgeError>) -> &Usage {
     result.as_ref().map_or_else(|error| &error.usage, |judgement| &judgement.usage)
 }

@@ -63,6 +63,12 @@ impl JudgeError {
         Self { kind, cause: cause.to_string(), reply: None, usage: Usage::default() }
     }
 
+    /// Whether a model or its filter gave a reply that cannot be used. Asking again would be paid
+    /// for again, so a run keeps such a failure until it is told to retry.
+    pub fn is_paid_for(&self) -> bool {
+        matches!(self.kind, ErrorKind::Refused | ErrorKind::Unparsable) && self.reply.is_some()
+    }
+
     pub(crate) fn fatal(cause: impl ToString) -> Self {
         Self::new(ErrorKind::Fatal, cause)
     }

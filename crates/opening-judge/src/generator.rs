@@ -76,6 +76,17 @@ pub trait Generator: Send + Sync {
     /// Draws one image.
     fn draw(&self, prompt: &str) -> Result<Drawing, JudgeError>;
 
+    /// Makes sure that images can be drawn, and returns what that cost. A run calls it before the
+    /// first script that it pays for.
+    fn try_drawing(&self) -> Result<Usage, JudgeError> {
+        Ok(Usage::default())
+    }
+
+    /// As [`Judge::review`](crate::Judge::review), for a script that failed.
+    fn review_writing(&self, failure: JudgeError) -> Option<Result<Script, JudgeError>> {
+        Some(Err(failure))
+    }
+
     /// How many calls of a stage may run at once.
     fn concurrency(&self, _stage: Stage) -> usize {
         1

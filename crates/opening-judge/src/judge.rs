@@ -95,6 +95,17 @@ pub trait Judge: Send + Sync {
         0
     }
 
+    /// Looks again, at no cost, at a judgement or a [paid failure](JudgeError::is_paid_for) that a
+    /// run has stored, and returns what it is now: a kept reply may read differently. `None` has
+    /// the pair judged again. A judge that wraps another passes this on.
+    fn review(
+        &self,
+        _pair: Pair<'_>,
+        stored: Result<Judgement, JudgeError>,
+    ) -> Option<Result<Judgement, JudgeError>> {
+        Some(stored)
+    }
+
     /// How to call [`judge`](Self::judge) for the best throughput.
     fn capacity(&self) -> Capacity {
         Capacity::default()
@@ -125,6 +136,14 @@ macro_rules! forward_judge {
 
             fn revision(&self, pair: Pair<'_>) -> u32 {
                 (**self).revision(pair)
+            }
+
+            fn review(
+                &self,
+                pair: Pair<'_>,
+                stored: Result<Judgement, JudgeError>,
+            ) -> Option<Result<Judgement, JudgeError>> {
+                (**self).review(pair, stored)
             }
 
             fn capacity(&self) -> Capacity {

@@ -81,7 +81,8 @@ impl Judgement {
 
     /// The record of this judgement on `battle`, with the judge's name and identity.
     pub fn into_verdict_by(self, battle: Battle, judge: &Identity) -> Verdict {
-        let mut verdict = self.into_verdict(battle, &judge.name);
+        let name = judge.name_for(&self.usage);
+        let mut verdict = self.into_verdict(battle, &name);
         verdict.origin = Origin::Judge(judge.digest());
         verdict
     }

@@ -1,7 +1,7 @@
 use opening_data::{Explanation, Winner};
 
 use crate::combining::{Member, POOLING_VERSION, all_or_error, joint_capacity, leaning};
-use crate::combining::{points_for_a, pool, take_opposite_sides};
+use crate::combining::{points_for_a, pool, review_pooled, take_opposite_sides};
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 
 /// Asks several judges about every pair.
@@ -70,6 +70,14 @@ impl Judge for Panel {
 
     fn revision(&self, pair: Pair<'_>) -> u32 {
         self.members.iter().map(|member| member.judge.revision(pair)).sum()
+    }
+
+    fn review(
+        &self,
+        pair: Pair<'_>,
+        stored: Result<Judgement, JudgeError>,
+    ) -> Option<Result<Judgement, JudgeError>> {
+        review_pooled(self.members.iter().map(|member| &*member.judge), pair, stored)
     }
 
     fn capacity(&self) -> Capacity {

@@ -141,7 +141,7 @@ impl<'a> Turn<'a> {
 }
 
 /// Keeps an answer from opening a section of the prompt, and so from writing its rival's answer.
-fn without_labels(text: String) -> String {
+pub(crate) fn without_labels(text: String) -> String {
     let bracketed = |text: String, name| text.replace(&format!("<{name}>"), &format!("[{name}]"));
     ["INPUT", "OUTPUT_A", "OUTPUT_B"].into_iter().fold(text, bracketed)
 }

@@ -116,6 +116,15 @@ pub trait Scorer: Send + Sync {
     /// One result per submission, in order. A result must not depend on the rest of the batch.
     fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>>;
 
+    /// As [`Judge::review`](crate::Judge::review), for marks.
+    fn review(
+        &self,
+        _submission: Submission<'_>,
+        stored: Result<Marks, JudgeError>,
+    ) -> Option<Result<Marks, JudgeError>> {
+        Some(stored)
+    }
+
     /// How to call [`score`](Self::score) for the best throughput.
     fn capacity(&self) -> Capacity {
         Capacity::default()
@@ -148,6 +157,14 @@ macro_rules! forward_scorer {
 
             fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
                 (**self).score(submissions)
+            }
+
+            fn review(
+                &self,
+                submission: Submission<'_>,
+                stored: Result<Marks, JudgeError>,
+            ) -> Option<Result<Marks, JudgeError>> {
+                (**self).review(submission, stored)
             }
 
             fn capacity(&self) -> Capacity {

@@ -106,6 +106,20 @@ impl<S: Scorer> Judge for ScorerJudge<S> {
         scored.as_chunks_mut().0.iter_mut().map(decide).collect()
     }
 
+    fn review(
+        &self,
+        pair: Pair<'_>,
+        stored: Result<Judgement, JudgeError>,
+    ) -> Option<Result<Judgement, JudgeError>> {
+        let Err(failure) = &stored else { return Some(stored) };
+        // The failure does not say whose it is, and the other answer's marks were not kept.
+        let stands_by_failure = |answer| {
+            let submission = Submission::new(pair.input, answer);
+            matches!(self.scorer.review(submission, Err(failure.clone())), Some(Err(_)))
+        };
+        [pair.a, pair.b].into_iter().any(stands_by_failure).then_some(stored)
+    }
+
     fn capacity(&self) -> Capacity {
         self.scorer.capacity()
     }

@@ -64,6 +64,14 @@ impl<J: Judge> Judge for Stoppable<J> {
         self.inner.revision(pair)
     }
 
+    fn review(
+        &self,
+        pair: Pair<'_>,
+        stored: Result<Judgement, JudgeError>,
+    ) -> Option<Result<Judgement, JudgeError>> {
+        self.inner.review(pair, stored)
+    }
+
     fn capacity(&self) -> Capacity {
         self.inner.capacity()
     }
@@ -80,6 +88,14 @@ impl<S: Scorer> Scorer for Stoppable<S> {
 
     fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
         self.stop.unless_requested(submissions.len(), || self.inner.score(submissions))
+    }
+
+    fn review(
+        &self,
+        submission: Submission<'_>,
+        stored: Result<Marks, JudgeError>,
+    ) -> Option<Result<Marks, JudgeError>> {
+        self.inner.review(submission, stored)
     }
 
     fn capacity(&self) -> Capacity {

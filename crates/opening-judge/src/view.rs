@@ -76,6 +76,15 @@ macro_rules! view {
                 self.0.revision(Pair::new(pair.input, &a, &b))
             }
 
+            fn review(
+                &self,
+                pair: Pair<'_>,
+                stored: Result<Judgement, JudgeError>,
+            ) -> Option<Result<Judgement, JudgeError>> {
+                let [a, b] = [pair.a, pair.b].map(|answer| $only.visible(answer));
+                self.0.review(Pair::new(pair.input, &a, &b), stored)
+            }
+
             fn capacity(&self) -> Capacity {
                 self.0.capacity()
             }

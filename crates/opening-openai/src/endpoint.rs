@@ -1,11 +1,10 @@
 //! Where requests go, and with which key.
 
-use async_openai::config::Config;
-use reqwest::Url;
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
+use url::Url;
 
 use crate::Error;
+use crate::request::Route;
 
 /// A server and the key to it. Its `Debug` form hides the key.
 ///
@@ -27,7 +26,7 @@ pub struct Endpoint {
 
 impl Endpoint {
     /// OpenAI's own base URL.
-    pub const OPENAI: &str = async_openai::config::OPENAI_API_BASE;
+    pub const OPENAI: &str = "https://api.openai.com/v1";
 
     /// A server with no key. `/chat/completions` and the other routes follow `base_url`.
     pub fn new(base_url: &str) -> Result<Self, Error> {
@@ -83,42 +82,33 @@ impl Endpoint {
             key => text.replace(key, "[key]").replace(&key.replace('/', "\\/"), "[key]"),
         }
     }
-}
 
-/// Unlike the crate's own configurations, this one reads nothing from the environment.
-pub(crate) struct Routes(pub(crate) Endpoint);
-
-impl Config for Routes {
-    fn headers(&self) -> HeaderMap {
-        let key = self.0.key.expose_secret();
-        let (name, value) = match self.0.azure {
-            Some(_) => (HeaderName::from_static("api-key"), key.to_owned()),
-            None => (AUTHORIZATION, format!("Bearer {key}")),
-        };
-        let mut headers = HeaderMap::new();
-        if let (false, Ok(mut value)) = (key.is_empty(), HeaderValue::try_from(value)) {
-            value.set_sensitive(true);
-            headers.insert(name, value);
-        }
-        headers
+    /// Whether it is OpenAI or Azure's dated routes, whose rules are known beforehand.
+    pub(crate) fn is_openai(&self) -> bool {
+        self.base_url == Self::OPENAI || self.azure.is_some()
     }
 
-    fn url(&self, path: &str) -> String {
-        match &self.0.azure {
-            Some((name, _)) => format!("{}/openai/deployments/{name}{path}", self.0.base_url),
-            None => format!("{}{path}", self.0.base_url),
+    pub(crate) fn url(&self, route: Route) -> String {
+        let (base, path) = (&self.base_url, route.path());
+        match (route, &self.azure) {
+            (Route::OllamaChat | Route::OllamaVersion, _) => {
+                format!("{}{path}", base.strip_suffix("/v1").unwrap_or(base))
+            }
+            (_, Some((deployment, version))) => {
+                let version =
+                    String::from_iter(url::form_urlencoded::byte_serialize(version.as_bytes()));
+                format!("{base}/openai/deployments/{deployment}{path}?api-version={version}")
+            }
+            (_, None) => format!("{base}{path}"),
         }
     }
 
-    fn query(&self) -> Vec<(&str, &str)> {
-        self.0.azure.iter().map(|(_, version)| ("api-version", version.as_str())).collect()
-    }
-
-    fn api_base(&self) -> &str {
-        &self.0.base_url
-    }
-
-    fn api_key(&self) -> &SecretString {
-        &self.0.key
+    /// The header that carries the key, if there is a key.
+    pub(crate) fn key_header(&self) -> Option<(&'static str, String)> {
+        let key = Some(self.key.expose_secret()).filter(|key| !key.is_empty())?;
+        Some(match self.azure {
+            Some(_) => ("api-key", key.into()),
+            None => ("authorization", format!("Bearer {key}")),
+        })
     }
 }

@@ -37,7 +37,19 @@ pub struct Error {
     pub receipt: Option<Receipt>,
 }
 
+const CUT_OFF: [&str; 2] = ["the reply was cut off at ", " tokens, reasoning included"];
+
 impl Error {
+    pub(crate) fn cause_of_cut_off(cap: u32) -> String {
+        format!("{}{cap}{}", CUT_OFF[0], CUT_OFF[1])
+    }
+
+    /// The cap that a reply ran into, if `cause` is that of such an error. It takes the text, which
+    /// is all that a stored failure keeps.
+    pub fn cap_reached(cause: &str) -> Option<u32> {
+        cause.strip_prefix(CUT_OFF[0])?.strip_suffix(CUT_OFF[1])?.parse().ok()
+    }
+
     pub(crate) fn new(kind: ErrorKind, cause: impl ToString) -> Self {
         Self { kind, cause: cause.to_string(), reply: None, receipt: None }
     }
@@ -49,10 +61,4 @@ impl Error {
     pub(crate) fn keeping(self, reply: impl Into<String>) -> Self {
         Self { reply: Some(reply.into()), ..self }
     }
-}
-
-/// The message of an error and of all its causes.
-pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
-    let causes = std::iter::successors(Some(error), |error| error.source());
-    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

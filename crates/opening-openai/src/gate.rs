@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 
 use crate::Error;
 
+/// Long enough for a run to end. A program that lives on tries again, as credit may be added.
+const STOP_LASTS: Duration = Duration::from_secs(60);
+
 /// How hard a server is pressed. None of it can change a reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,6 +26,15 @@ pub struct Limits {
     /// The wait before the first retry, where the server names none. It then doubles, up to a
     /// minute. The default is half a second.
     pub backoff: Duration,
+    /// How long requests wait for a server that is down, once their retries are spent. By default
+    /// it is [`OUTAGE_WAIT`](Self::OUTAGE_WAIT), except with no retries or for a server that has
+    /// never answered, which is more likely a wrong address.
+    pub outage_wait: Option<Duration>,
+}
+
+impl Limits {
+    /// Ten minutes.
+    pub const OUTAGE_WAIT: Duration = Duration::from_secs(600);
 }
 
 impl Default for Limits {
@@ -34,6 +46,7 @@ impl Default for Limits {
             timeout: Duration::from_secs(300),
             retries: 5,
             backoff: Duration::from_millis(500),
+            outage_wait: None,
         }
     }
 }
@@ -48,7 +61,16 @@ pub(crate) struct Gate {
 struct State {
     in_flight: usize,
     next_start: Instant,
-    stopped: Option<Error>,
+    stopped: Option<(Error, Instant)>,
+}
+
+impl State {
+    fn stop(&self) -> Option<&Error> {
+        self.stopped
+            .as_ref()
+            .filter(|(_, since)| since.elapsed() < STOP_LASTS)
+            .map(|(error, _)| error)
+    }
 }
 
 /// One of the places for requests in flight.
@@ -63,7 +85,7 @@ impl Gate {
     /// Waits for a place, and then for the request's turn under the rate limits.
     pub(crate) fn enter(&self, tokens: u64) -> Result<Place<'_>, Error> {
         let full = |state: &mut State| {
-            state.in_flight >= self.limits.concurrency.max(1) && state.stopped.is_none()
+            state.in_flight >= self.limits.concurrency.max(1) && state.stop().is_none()
         };
         let mut state =
             self.freed.wait_while(lock(&self.state), full).unwrap_or_else(PoisonError::into_inner);
@@ -85,14 +107,17 @@ impl Gate {
     pub(crate) fn sleep(&self, time: Duration) -> Result<(), Error> {
         let waited = self
             .stopping
-            .wait_timeout_while(lock(&self.state), time, |state| state.stopped.is_none());
-        waited.unwrap_or_else(PoisonError::into_inner).0.stopped.clone().map_or(Ok(()), Err)
+            .wait_timeout_while(lock(&self.state), time, |state| state.stop().is_none());
+        waited.unwrap_or_else(PoisonError::into_inner).0.stop().cloned().map_or(Ok(()), Err)
     }
 
-    /// Fails every waiting and later request with this error. Those in flight are paid for, and
-    /// may finish.
+    /// Fails every waiting request with this error, and those of the next minute. Those in flight
+    /// are paid for, and may finish.
     pub(crate) fn stop(&self, error: &Error) {
-        lock(&self.state).stopped.get_or_insert_with(|| Error::fatal(&error.cause));
+        let mut state = lock(&self.state);
+        if state.stop().is_none() {
+            state.stopped = Some((Error::fatal(&error.cause), Instant::now()));
+        }
         self.freed.notify_all();
         self.stopping.notify_all();
     }

@@ -3,7 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value};
 
-use crate::request::{Body, Estimate, Refused, Request, Route, excerpt, text_tokens};
+use crate::dialect::{Dialect, Field};
+use crate::request::{Body, Estimate, Request, Route, excerpt, text_tokens};
 use crate::{Error, ErrorKind, Receipt};
 
 /// A request for one image.
@@ -29,6 +30,9 @@ pub struct ImageReply {
 }
 
 impl ImageRequest {
+    /// A prompt that no filter refuses, for finding out whether a model works.
+    pub const HARMLESS_PROMPT: &str = "A red apple on a wooden table.";
+
     /// A request at the server's default size and quality.
     pub fn new(model: impl Into<String>, prompt: impl Into<String>) -> Self {
         Self { model: model.into(), prompt: prompt.into(), extra_body: Map::new() }
@@ -36,25 +40,33 @@ impl ImageRequest {
 }
 
 impl Request for ImageRequest {
-    const ROUTE: Route = Route::Images;
     type Reply = ImageReply;
 
-    fn body(&self, refused: &Refused) -> Body {
-        let mut body = self.extra_body.clone();
-        body.insert("model".into(), self.model.as_str().into());
-        body.insert("prompt".into(), self.prompt.as_str().into());
+    fn model(&self) -> &str {
+        &self.model
+    }
+
+    fn body(&self, dialect: &Dialect) -> Result<(Route, Body), Error> {
+        let mut body = Body::of(&self.extra_body);
+        body.set("model", &self.model);
+        body.set("prompt", &self.prompt);
         // GPT image models always give base64, and refuse to be asked for it.
-        if !self.model.starts_with("gpt-image") && !refused.contains("response_format") {
-            body.insert("response_format".into(), "b64_json".into());
+        if !self.model.starts_with("gpt-image") {
+            dialect.offer(&mut body, Field::ImageFormat, "b64_json");
         }
-        body
+        Ok((Route::Images, body))
     }
 
     fn estimate(&self) -> Estimate {
-        Estimate { input_tokens: text_tokens(&self.prompt), max_output_tokens: 0 }
+        let input_tokens = text_tokens(&self.prompt);
+        Estimate { input_tokens, likely_output_tokens: 0, max_output_tokens: 0 }
     }
 
-    fn read(&self, reply: &Value, _: &Refused) -> Result<ImageReply, Error> {
+    fn control(&self) -> Self {
+        Self { prompt: Self::HARMLESS_PROMPT.into(), ..self.clone() }
+    }
+
+    fn read(&self, reply: &Value, _: &Dialect) -> Result<ImageReply, Error> {
         let image = &reply["data"][0];
         let url = image["url"].as_str();
         let inline = url.and_then(|url| url.strip_prefix("data:")?.split_once(";base64,"));

@@ -14,6 +14,8 @@ use serde_json::{Value, json};
 pub struct Request {
     /// How many came before it.
     pub number: usize,
+    /// Such as `POST`.
+    pub method: String,
     /// The path, with its query.
     pub path: String,
     /// The headers, with their names in lower case.
@@ -86,7 +88,7 @@ impl Response {
     }
 }
 
-/// The server. It stops taking connections when dropped.
+/// The server. When dropped it is down: it answers no more, and refuses connections.
 #[derive(Debug)]
 pub struct Mock {
     address: SocketAddr,
@@ -104,7 +106,15 @@ struct Counts {
 impl Mock {
     /// Answers each request by calling `rule`, on a thread per connection.
     pub fn start(rule: impl Fn(&Request) -> Response + Send + Sync + 'static) -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        Self::start_on(0, rule)
+    }
+
+    /// [`start`](Self::start) on a given port, such as that of a server which went down.
+    pub fn start_on(
+        port: u16,
+        rule: impl Fn(&Request) -> Response + Send + Sync + 'static,
+    ) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let mock = Self { address: listener.local_addr()?, counts: Arc::default() };
         let shared = Arc::new((rule, Arc::clone(&mock.counts)));
         std::thread::spawn(move || {
@@ -121,6 +131,11 @@ impl Mock {
     /// Its base URL.
     pub fn url(&self) -> String {
         format!("http://{}/v1", self.address)
+    }
+
+    /// Its port.
+    pub fn port(&self) -> u16 {
+        self.address.port()
     }
 
     /// How many requests have come.
@@ -151,6 +166,9 @@ fn serve(
     let mut reader = BufReader::new(stream);
     loop {
         let mut request = read_request(&mut reader)?;
+        if counts.closed.load(SeqCst) {
+            return Ok(());
+        }
         request.number = counts.requests.fetch_add(1, SeqCst);
         counts.most_active.fetch_max(counts.active.fetch_add(1, SeqCst) + 1, SeqCst);
         let Response { status, headers, body } = rule(&request);
@@ -177,6 +195,7 @@ fn read_request(reader: &mut impl BufRead) -> io::Result<Request> {
     };
     let mut request = Request {
         number: 0,
+        method: parsed.method.unwrap_or_default().into(),
         path: parsed.path.unwrap_or_default().into(),
         headers: parsed.headers.iter().map(header).collect(),
         body: Vec::new(),

@@ -1,40 +1,93 @@
 //! What chat and image requests have in common.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
 use crate::Error;
+use crate::dialect::{Dialect, Field};
 
-/// Parameters that some models refuse, and that a request can do without.
-pub(crate) const OPTIONAL: [&str; 4] =
-    ["temperature", "logprobs", "max_completion_tokens", "response_format"];
+/// The fields of a request as JSON text, so that a schema keeps the order of its properties, which
+/// is the order in which the model writes them.
+#[derive(Debug, Default, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Body {
+    fields: BTreeMap<String, Box<RawValue>>,
+    /// Those of them that it can do without.
+    #[serde(skip)]
+    pub(crate) optional: Vec<Field>,
+}
 
-/// Those of [`OPTIONAL`] that the server has refused.
-pub(crate) type Refused = BTreeSet<&'static str>;
+impl Body {
+    pub(crate) fn of(fields: &Map<String, Value>) -> Self {
+        let mut body = Self::default();
+        fields.iter().for_each(|(name, value)| body.set(name, value));
+        body
+    }
 
-pub(crate) type Body = Map<String, Value>;
+    pub(crate) fn set(&mut self, name: &str, value: impl Serialize) {
+        self.fields.insert(name.into(), to_raw_value(&value).expect("every key is a string"));
+    }
+
+    /// The caller's own value for the field, if there is one, stands where it is a schema or a cap.
+    pub(crate) fn set_optional(&mut self, field: Field, value: impl Serialize) {
+        if !(matches!(field, Field::Schema | Field::OllamaSchema | Field::MaxTokens)
+            && self.get(field.key()).is_some())
+        {
+            self.set(field.key(), value);
+            self.optional.push(field);
+        }
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        self.fields.get(name).map(|value| value.get())
+    }
+
+    pub(crate) fn without(&self, left_out: &str) -> impl Serialize {
+        BTreeMap::from_iter(self.fields.iter().filter(|(name, _)| *name != left_out))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Route {
     Chat,
     Images,
+    Models,
+    OllamaChat,
+    OllamaVersion,
+}
+
+impl Route {
+    pub(crate) fn path(self) -> &'static str {
+        match self {
+            Self::Chat => "/chat/completions",
+            Self::Images => "/images/generations",
+            Self::Models => "/models",
+            Self::OllamaChat => "/api/chat",
+            Self::OllamaVersion => "/api/version",
+        }
+    }
 }
 
 /// A request's size before it is sent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Estimate {
     pub(crate) input_tokens: u64,
+    pub(crate) likely_output_tokens: u64,
     pub(crate) max_output_tokens: u64,
 }
 
 pub(crate) trait Request {
-    const ROUTE: Route;
     type Reply;
 
-    fn body(&self, refused: &Refused) -> Body;
+    fn model(&self) -> &str;
+    fn body(&self, dialect: &Dialect) -> Result<(Route, Body), Error>;
     fn estimate(&self) -> Estimate;
-    fn read(&self, reply: &Value, refused: &Refused) -> Result<Self::Reply, Error>;
+    fn read(&self, reply: &Value, dialect: &Dialect) -> Result<Self::Reply, Error>;
+    /// The same settings with small and harmless content. A server that rejects it rejects all.
+    fn control(&self) -> Self;
 }
 
 /// What the server said about one reply.

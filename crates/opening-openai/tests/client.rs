@@ -49,7 +49,7 @@ fn each_complaint_has_its_kind_and_only_passing_ones_are_retried() {
         (Response::error(429, "rate_limit_exceeded", "See /account/billing"), RateLimited, 3),
         (Response::error(429, "insufficient_quota", "Pay."), Fatal, 1),
         (Response::error(401, "", "Wrong key"), Fatal, 1),
-        (Response::error(404, "model_not_found", "No such model"), Fatal, 1),
+        (Response::error(404, "model_not_found", "No such model"), Fatal, 2),
         (Response::new(307, "").with_header("location", "/elsewhere"), Fatal, 1),
         (Response::error(503, "", "Later").with_header("retry-after", "86400"), Fatal, 1),
         (Response::error(400, "content_filter", "Filtered"), Refused, 1),
@@ -64,6 +64,7 @@ fn each_complaint_has_its_kind_and_only_passing_ones_are_retried() {
         (Response::hang_up(), Transient, 3),
         (ended(json!({"content": null, "refusal": "No."}), "stop"), Refused, 1),
         (ended(json!({"content": "A is"}), "length"), Unusable, 1),
+        (ended(json!({"content": [{"type": "thinking", "text": "A"}]}), "stop"), Unusable, 1),
         (ended(json!({"content": null}), "some_new_reason"), Unusable, 1),
     ] {
         let shown = format!("{response:?}");

@@ -7,7 +7,7 @@ use opening::Evaluation;
 use opening::analysis::{self, ScoresBy};
 use opening::arena::Pairing;
 use opening::data::Rubric;
-use opening::judge::hosted::Ledger;
+use opening::judge::hosted::HostedOptions;
 use opening::judge::{JudgeOptions, Stop};
 use opening::metrics::Bootstrap;
 use opening::run::Policy;
@@ -46,6 +46,7 @@ pub(crate) struct Request {
     shard: Option<String>,
     limit: Option<NonZeroUsize>,
     replace: bool,
+    retry_failed: bool,
     dry_run: bool,
 }
 
@@ -61,12 +62,12 @@ impl Request {
         let rubric = self.rubric.as_ref().map(Rubric::load).transpose().map_err(error)?;
         evaluation = match &self.worker {
             Worker::Judge(judge) => {
-                let Judge { judge, ledger } = judge.get();
-                evaluation.judge(judge).judge_options(reporting_on(ledger))
+                let Judge { judge, hosted } = judge.get();
+                evaluation.judge(judge).judge_options(reporting_on(hosted))
             }
             Worker::Scorer(scorer) => {
-                let Scorer { scorer, rubric, ledger } = scorer.get();
-                evaluation.scorer(scorer).rubric(rubric.clone()).judge_options(reporting_on(ledger))
+                let Scorer { scorer, rubric, hosted } = scorer.get();
+                evaluation.scorer(scorer).rubric(rubric.clone()).judge_options(reporting_on(hosted))
             }
             Worker::Named(name, settings) => {
                 let named = evaluation.judge_named(name.parse().map_err(value_error)?);
@@ -85,15 +86,16 @@ impl Request {
             .shard(self.shard.as_deref().map(str::parse).transpose().map_err(value_error)?)
             .limit(self.limit)
             .replace(self.replace)
+            .retry_failed(self.retry_failed)
             .dry_run(self.dry_run)
             .stop_on(stop))
     }
 }
 
-/// Options for a judge that is loaded already, so that its requests are counted in the notes.
-pub(crate) fn reporting_on(ledger: &Ledger) -> JudgeOptions {
+/// Options for a judge that is loaded already, so that its requests are counted and priced.
+pub(crate) fn reporting_on(hosted: &HostedOptions) -> JudgeOptions {
     let mut options = JudgeOptions::default();
-    options.hosted.ledger = ledger.clone();
+    options.hosted = hosted.clone();
     options
 }
 
@@ -117,9 +119,13 @@ pub(crate) fn evaluate(
 }
 
 #[pyfunction]
-pub(crate) fn score(py: Python<'_>, mut request: Request) -> PyResult<EvaluatedScores> {
+pub(crate) fn score(
+    py: Python<'_>,
+    mut request: Request,
+    with_gold: bool,
+) -> PyResult<EvaluatedScores> {
     interruptible(py, move |stop| {
-        request.evaluation(stop)?.score().map(EvaluatedScores).map_err(error)
+        request.evaluation(stop)?.with_gold(with_gold).score().map(EvaluatedScores).map_err(error)
     })
 }
 

@@ -26,6 +26,7 @@ pub(crate) struct Request {
     seed: u64,
     run: Option<PathBuf>,
     limit: Option<NonZeroUsize>,
+    retry_failed: bool,
     dry_run: bool,
 }
 
@@ -34,10 +35,10 @@ impl Request {
         let mut exam = match &self.worker {
             Worker::Judge(judge) => Exam::new()
                 .judge(&judge.get().judge)
-                .judge_options(reporting_on(&judge.get().ledger)),
+                .judge_options(reporting_on(&judge.get().hosted)),
             Worker::Scorer(scorer) => Exam::new()
                 .scorer(&scorer.get().scorer)
-                .judge_options(reporting_on(&scorer.get().ledger)),
+                .judge_options(reporting_on(&scorer.get().hosted)),
             Worker::Named(name, settings) => Exam::new()
                 .judge_named(name.parse().map_err(value_error)?)
                 .judge_options(options(settings)?),
@@ -55,6 +56,7 @@ impl Request {
             .forms(self.forms)
             .seed(self.seed)
             .limit(self.limit)
+            .retry_failed(self.retry_failed)
             .dry_run(self.dry_run)
             .stop_on(stop))
     }

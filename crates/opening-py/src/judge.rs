@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use opening::data::Origin;
-use opening::judge::hosted::Ledger;
+use opening::judge::hosted::HostedOptions;
 use opening::judge::reward::{Group, RewardError, Rewards, batch_rewards};
 use opening::judge::{self, JudgeOptions, JudgeSpec, Pair, ScorerJudge, judge_all};
 use pyo3::prelude::*;
@@ -25,7 +25,7 @@ enum Source {
 #[pyclass(frozen, module = "opening._native")]
 pub(crate) struct Judge {
     pub(crate) judge: Arc<dyn judge::Judge>,
-    pub(crate) ledger: Ledger,
+    pub(crate) hosted: HostedOptions,
 }
 
 impl Judge {
@@ -33,7 +33,7 @@ impl Judge {
         if options.prompt.is_some() {
             return Err(value_error("this judge reads no prompt"));
         }
-        Ok(Self { judge: options.wrap(Box::new(judge)).into(), ledger: options.hosted.ledger })
+        Ok(Self { judge: options.wrap(Box::new(judge)).into(), hosted: options.hosted })
     }
 }
 
@@ -47,12 +47,12 @@ impl Judge {
                 let spec = name.parse::<JudgeSpec>().map_err(value_error)?;
                 interruptible(py, move |_| {
                     let judge = spec.load(&options).map_err(judge_error)?.into();
-                    Ok(Self { judge, ledger: options.hosted.ledger })
+                    Ok(Self { judge, hosted: options.hosted })
                 })
             }
             Source::Scorer(scorer) => {
-                let Scorer { scorer, ledger, .. } = scorer.get();
-                options.hosted.ledger = ledger.clone();
+                let Scorer { scorer, hosted, .. } = scorer.get();
+                options.hosted = hosted.clone();
                 Self::wrapping(ScorerJudge::new(Arc::clone(scorer)), options)
             }
             Source::Function(function) => Self::wrapping(function.into_judge(), options),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use opening::data::Rubric;
-use opening::judge::hosted::Ledger;
+use opening::judge::hosted::HostedOptions;
 use opening::judge::{self, JudgeSpec, Submission, reward};
 use pyo3::prelude::*;
 
@@ -25,7 +25,7 @@ enum Source {
 pub(crate) struct Scorer {
     pub(crate) scorer: Arc<dyn judge::Scorer>,
     pub(crate) rubric: Option<Rubric>,
-    pub(crate) ledger: Ledger,
+    pub(crate) hosted: HostedOptions,
 }
 
 #[pymethods]
@@ -47,7 +47,7 @@ impl Scorer {
                 }
                 Source::Function(function) => Arc::new(function.into_scorer()),
             };
-            Ok(Self { scorer, rubric, ledger: options.hosted.ledger })
+            Ok(Self { scorer, rubric, hosted: options.hosted })
         })
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use opening::judge::hosted::{HostedOptions, Ledger};
 use opening::judge::local::LocalOptions;
-use opening::judge::{JudgeOptions, Prompt};
+use opening::judge::{JudgeOptions, Official, Price, Prompt};
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -20,6 +20,7 @@ struct Settings {
     both_orders: bool,
     only: Option<String>,
     prompt: Option<PathBuf>,
+    official: Option<PathBuf>,
     precision: Option<String>,
     device: Option<String>,
     threads: Option<NonZeroUsize>,
@@ -35,12 +36,15 @@ struct Settings {
     image_detail: Option<String>,
     local_prompt: bool,
     no_logprobs: bool,
+    no_structured_output: bool,
     concurrency: Option<NonZeroU16>,
     requests_per_minute: Option<NonZeroU32>,
     tokens_per_minute: Option<NonZeroU32>,
     timeout: Option<f64>,
     retries: Option<u32>,
-    budget: Option<u64>,
+    outage_wait: Option<f64>,
+    price: Option<(f64, f64)>,
+    budget: Option<f64>,
 }
 
 pub(crate) fn options(json: &str) -> PyResult<JudgeOptions> {
@@ -50,6 +54,8 @@ pub(crate) fn options(json: &str) -> PyResult<JudgeOptions> {
     options.both_orders = settings.both_orders;
     options.only = settings.only.as_deref().map(str::parse).transpose().map_err(value_error)?;
     options.prompt = settings.prompt.as_ref().map(Prompt::read).transpose().map_err(judge_error)?;
+    options.official =
+        settings.official.as_ref().map(Official::open).transpose().map_err(judge_error)?;
     options.hosted = settings.hosted()?;
     Ok(options)
 }
@@ -75,7 +81,25 @@ impl Settings {
         options.max_image_side = self.max_image_side;
         options.local_prompt = self.local_prompt;
         options.no_logprobs = self.no_logprobs;
-        options.ledger = self.budget.map(Ledger::with_budget).unwrap_or_default();
+        options.no_structured_output = self.no_structured_output;
+        let price = |(input, output)| {
+            Price::new(input, output)
+                .ok_or_else(|| value_error("a price is two numbers of 0 or more"))
+        };
+        options.price = self.price.map(price).transpose()?;
+        options.ledger = match (self.budget, options.price) {
+            (None, _) => Ledger::default(),
+            (Some(dollars @ 0.0..), Some(price)) => price.budget(dollars),
+            (Some(tokens @ 0.0..), None) if tokens.fract() == 0.0 => {
+                Ledger::with_budget(tokens as u64)
+            }
+            _ => {
+                return Err(value_error(
+                    "the budget is a count of tokens, or with a price dollars",
+                ));
+            }
+        };
+        options.ledger.on_notice(log_warning);
 
         let sampling = &mut options.sampling;
         sampling.temperature = match self.temperature {
@@ -96,9 +120,19 @@ impl Settings {
         limits.requests_per_minute = self.requests_per_minute;
         limits.tokens_per_minute = self.tokens_per_minute;
         limits.retries = self.retries.unwrap_or(limits.retries);
+        limits.outage_wait =
+            self.outage_wait.map(Duration::try_from_secs_f64).transpose().map_err(value_error)?;
         if let Some(seconds) = self.timeout {
             limits.timeout = Duration::try_from_secs_f64(seconds).map_err(value_error)?;
         }
         Ok(options)
     }
+}
+
+fn log_warning(notice: &str) {
+    // A notice that cannot be logged must not end the work.
+    _ = Python::try_attach(|py| {
+        let logger = py.import("logging")?.call_method1("getLogger", ("opening",))?;
+        logger.call_method1("warning", ("%s", notice)).map(drop)
+    });
 }

@@ -21,7 +21,8 @@ pub struct AnswerSummary {
     /// What was not read, or was found by a guess.
     #[serde(default, skip_serializing_if = "ReadingDoubts::is_empty")]
     pub reading: ReadingDoubts,
-    /// The answers that failed. The next run tries them again.
+    /// The answers that failed. The next run tries those again that were not
+    /// [paid for](JudgeError::is_paid_for).
     pub failures: Vec<AboutAnswer<JudgeError>>,
     /// The answers left out by policy.
     pub skipped: Vec<AboutAnswer<Remark>>,

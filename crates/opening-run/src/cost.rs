@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use opening_data::OnProgress;
-use opening_judge::Usage;
+use opening_judge::{Price, Usage};
 use serde::{Deserialize, Serialize};
 
 use crate::{Outcome, Result, Run, Work};
@@ -15,7 +15,25 @@ pub struct Cost {
     pub results: Usage,
     /// In this call, failures included.
     pub spent: Usage,
+    /// The same in dollars, where the run was given a [price](Run::with_price).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dollars: Option<Dollars>,
 }
+
+/// A [`Cost`] at a price.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Dollars {
+    /// For a million tokens.
+    pub price: Price,
+    /// For the run's results.
+    pub results: f64,
+    /// In this call.
+    pub spent: f64,
+}
+
+// A price times a count is never NaN.
+impl Eq for Dollars {}
 
 impl Cost {
     /// Whether no hosted model had a part.
@@ -26,6 +44,17 @@ impl Cost {
     pub(crate) fn add(&mut self, other: &Self) {
         self.results.add(&other.results);
         self.spent.add(&other.spent);
+        let [ours, theirs] = [self.dollars, other.dollars].map(|dollars| Some(dollars?.price));
+        self.set_price(ours.filter(|_| ours == theirs));
+    }
+
+    pub(crate) fn set_price(&mut self, price: Option<Price>) {
+        let at = |price: Price| Dollars {
+            price,
+            results: price.of(&self.results),
+            spent: price.of(&self.spent),
+        };
+        self.dollars = price.map(at);
     }
 
     /// The note for one result, which names its model versions where those changed in the run.
@@ -59,6 +88,7 @@ impl Run {
                 Outcome::NotReached => {}
             }
         }
+        cost.set_price(self.price);
         Ok(outcomes.into_iter())
     }
 }

@@ -8,6 +8,7 @@ use crate::answers::{LoadedPair, Loader, Prepared};
 use crate::keeping::{Extent, Saved, is_lasting};
 use crate::manifest::{Part, WorkContent, work_digest};
 use crate::pairs::stored_key;
+use crate::work::{Stored, digests_in_store};
 use crate::{Answers, BattleCounts, BattleSummary, Cost, Failure, OnMissing, Result, Run, Skipped};
 use crate::{Outcome, Schedule, Work};
 
@@ -147,12 +148,12 @@ impl Run {
         if plan["seed"].as_u64().is_some_and(|seed| seed != schedule.plan.seed) {
             return Ok(());
         }
-        let worker = work.identity().digest();
+        let workers = digests_in_store(&work.identity());
         for Pending { place, battle, prepared } in pending {
             let Ok(Prepared::Judge { pair, .. }) = prepared else { continue };
-            if !store.has_result(worker, work.key(pair))?
+            if !store.has_outcome(&workers, work.key(pair))?
                 && let Ok(swapped) = pair.swapped()
-                && store.has_result(worker, work.key(&swapped))?
+                && store.has_outcome(&workers, work.key(&swapped))?
             {
                 *pair = swapped;
                 std::mem::swap(&mut battle.a, &mut battle.b);
@@ -260,5 +261,9 @@ impl Work for Judging<'_> {
 
     fn perform(&self, items: &[&LoadedPair]) -> Vec<Result<Judgement, JudgeError>> {
         self.0.judge(&items.iter().map(|item| item.pair()).collect::<Vec<_>>())
+    }
+
+    fn review(&self, item: &LoadedPair, stored: Stored<Judgement>) -> Option<Stored<Judgement>> {
+        self.0.review(item.pair(), stored)
     }
 }

@@ -53,7 +53,7 @@ mod work;
 pub use answer_summary::{AboutAnswer, AnswerCounts, AnswerSummary, Remark};
 pub use answers::Answers;
 pub use battle_summary::{BattleCounts, BattleSummary, Failure, MissingByModel, Skipped};
-pub use cost::Cost;
+pub use cost::{Cost, Dollars};
 pub use error::{Error, Result};
 pub use folder::RunFolder;
 pub use generating::{Generation, GenerationMode};

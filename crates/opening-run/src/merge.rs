@@ -14,6 +14,7 @@ use crate::keeping::{Extent, Record, Saved, copy_if_there, remove_if_there};
 use crate::manifest::{Manifest, ResultsFile, text_digest};
 use crate::results::RunCounts;
 use crate::store::Store;
+use crate::work::digests_in_store;
 use crate::{AnswerSummary, BattleSummary, Error, Result, Run, RunFolder, Shard};
 
 /// The result of [`merge()`].
@@ -176,7 +177,7 @@ fn one_whole_run(parts: &[(RunFolder, Manifest)]) -> Result<&Manifest> {
             format!("are both shard {}", x.shard)
         } else if (x.file, &x.work) != (y.file, &y.work) {
             "were given different battles, answers or policies".into()
-        } else if x.worker != y.worker {
+        } else if x.worker != y.worker && !is_renamed(&x.worker, &y.worker) {
             let (ours, theirs) = (&x.worker.settings, &y.worker.settings);
             let differing = ours.keys().find(|&key| ours.get(key) != theirs.get(key));
             format!("have judges that differ in {}", differing.map_or("name", String::as_str))
@@ -193,4 +194,9 @@ fn one_whole_run(parts: &[(RunFolder, Manifest)]) -> Result<&Manifest> {
         missing if missing.is_empty() => Ok(first),
         missing => Err(Error::Shards(format!("these shards are missing: {}", missing.join(", ")))),
     }
+}
+
+/// Whether two identities are one judge's, under another folder's name or in another format version.
+fn is_renamed(one: &Identity, other: &Identity) -> bool {
+    digests_in_store(one).iter().any(|digest| digests_in_store(other).contains(digest))
 }

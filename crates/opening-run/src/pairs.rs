@@ -3,6 +3,7 @@
 use opening_data::{Digest, Hasher, OnProgress, Phase};
 use opening_judge::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 
+use crate::work::Stored;
 use crate::{Cost, Outcome, Result, Run, Work};
 
 /// What became of one pair in [`Run::judge_pairs`].
@@ -13,7 +14,7 @@ pub enum PairOutcome {
     Judged(Judgement),
     /// The store held its judgement.
     Reused(Judgement),
-    /// It failed, and will be tried again next time.
+    /// It failed. Unless that was [paid for](JudgeError::is_paid_for), it is tried again next time.
     Failed(JudgeError),
     /// A fatal error stopped the work first, or its request was deferred.
     NotReached,
@@ -80,5 +81,13 @@ impl<'a> Work for JudgingPairs<'a> {
 
     fn perform(&self, items: &[&Self::Item]) -> Vec<Result<Judgement, JudgeError>> {
         self.0.judge(&Vec::from_iter(items.iter().map(|(pair, _)| *pair)))
+    }
+
+    fn review(
+        &self,
+        &(pair, _): &Self::Item,
+        stored: Stored<Judgement>,
+    ) -> Option<Stored<Judgement>> {
+        self.0.review(pair, stored)
     }
 }

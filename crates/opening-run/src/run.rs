@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use opening_judge::Identity;
+use opening_judge::{Identity, Price};
 use serde::Serialize;
 
 use crate::lock::Lock;
@@ -17,6 +17,8 @@ pub struct Run {
     pub(crate) shard: Option<Shard>,
     limit: Option<NonZeroUsize>,
     pub(crate) replaces: bool,
+    pub(crate) retries_failed: bool,
+    pub(crate) price: Option<Price>,
     rehearsal: bool,
     _lock: Option<Lock>,
 }
@@ -53,6 +55,8 @@ impl Run {
             shard: None,
             limit: None,
             replaces: false,
+            retries_failed: false,
+            price: None,
             rehearsal: false,
             _lock: lock,
         }
@@ -81,6 +85,19 @@ impl Run {
     #[must_use]
     pub fn with_replacing(self, replaces: bool) -> Self {
         Self { replaces, ..self }
+    }
+
+    /// Sets whether failures that were [paid for](opening_judge::JudgeError::is_paid_for) are tried
+    /// again. By default they are kept and counted, and only other failures are.
+    #[must_use]
+    pub fn with_retry_of_failed(self, retries_failed: bool) -> Self {
+        Self { retries_failed, ..self }
+    }
+
+    /// Sets the price of tokens, so that each [`Cost`](crate::Cost) has dollars.
+    #[must_use]
+    pub fn with_price(self, price: Option<Price>) -> Self {
+        Self { price, ..self }
     }
 
     /// The items within the limit, and how many it cuts off.

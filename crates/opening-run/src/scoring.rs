@@ -10,6 +10,7 @@ use opening_judge::{Capacity, ErrorKind, Identity, JudgeError, Marks, Scorer, Su
 use crate::answers::{Loader, answer_gap, input_gap};
 use crate::keeping::{Extent, Saved, is_lasting};
 use crate::manifest::{Part, WorkContent, work_digest};
+use crate::work::Stored;
 use crate::{AnswerSummary, Answers, Error, OnMissing, Outcome, Result, Run, Work};
 
 /// One model's answer to one instance.
@@ -65,6 +66,12 @@ struct Loaded<'a> {
     answer: Arc<Resolved>,
     task: &'a str,
     digest: Digest,
+}
+
+impl Loaded<'_> {
+    fn submission(&self) -> Submission<'_> {
+        Submission::new(&self.input.content, &self.answer.content).in_task(self.task)
+    }
 }
 
 impl Run {
@@ -125,7 +132,8 @@ impl Run {
             summary.note_gaps(whose, &gaps);
             let version = summary.cost.version_note(&marks.usage);
             let mut score = Score::new(whose.0, whose.1, marks.criteria);
-            (score.rubric, score.judge) = (Some(scorer.rubric().into()), Some(worker.name.clone()));
+            score.rubric = Some(scorer.rubric().into());
+            score.judge = Some(worker.name_for(&marks.usage));
             score.origin = origin;
             score.notes = marks.notes.into_iter().chain(gaps).chain(version).collect();
             scores.push(score);
@@ -197,9 +205,7 @@ impl<'a> Work for Scoring<'a> {
     }
 
     fn perform(&self, items: &[&Loaded<'a>]) -> Vec<Result<Marks, JudgeError>> {
-        let submissions = items.iter().map(|item| {
-            Submission::new(&item.input.content, &item.answer.content).in_task(item.task)
-        });
+        let submissions = items.iter().map(|item| item.submission());
         // JSON cannot hold a NaN, so it would be stored as a result that cannot be read back.
         let finite = |marks: Marks| match marks.criteria.iter().find(|(_, m)| !m.value.is_finite())
         {
@@ -209,5 +215,9 @@ impl<'a> Work for Scoring<'a> {
             None => Ok(marks),
         };
         self.0.score(&Vec::from_iter(submissions)).into_iter().map(|r| r.and_then(finite)).collect()
+    }
+
+    fn review(&self, item: &Loaded<'a>, stored: Stored<Marks>) -> Option<Stored<Marks>> {
+        self.0.review(item.submission(), stored)
     }
 }

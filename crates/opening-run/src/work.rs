@@ -5,11 +5,13 @@ use std::sync::{Mutex, PoisonError};
 
 use opening_data::{Digest, OnProgress, Phase, Progress};
 use opening_judge::internal::in_batches;
-use opening_judge::{Capacity, ErrorKind, Identity, JudgeError};
+use opening_judge::{Capacity, ErrorKind, Identity, JudgeError, Usage};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{Result, Run};
+
+pub(crate) type Stored<T> = Result<T, JudgeError>;
 
 /// Costly work on items, whose results are worth keeping.
 pub(crate) trait Work: Sync {
@@ -27,10 +29,12 @@ pub(crate) trait Work: Sync {
     fn key(&self, item: &Self::Item) -> Digest;
     /// One result per item, in order.
     fn perform(&self, items: &[&Self::Item]) -> Vec<Result<Self::Output, JudgeError>>;
-    /// Whether a stored result can still be used, for one that names a file.
-    fn is_intact(&self, _stored: &Self::Output) -> bool {
-        true
-    }
+    /// What a stored result or paid failure is now. `None` has the item worked on again.
+    fn review(
+        &self,
+        item: &Self::Item,
+        stored: Stored<Self::Output>,
+    ) -> Option<Stored<Self::Output>>;
 }
 
 /// What became of one item.
@@ -43,7 +47,7 @@ pub(crate) enum Outcome<T> {
         /// Whether the store held it already.
         reused: bool,
     },
-    /// It failed, and will be tried again next time.
+    /// It failed, now or at a cost in an earlier run.
     Failed(JudgeError),
     /// A fatal error stopped the work first, or its request was deferred.
     NotReached,
@@ -64,8 +68,9 @@ impl<T> Outcome<T> {
 }
 
 impl Run {
-    /// Works on the items that have no stored result, in order, and commits each batch before its
-    /// thread takes another. Items with equal keys are worked on once. A fatal error stops the
+    /// Works on the items that have no stored result or paid failure, in order, and commits each
+    /// batch before its thread takes another.
+    /// Items with equal keys are worked on once. A fatal error stops the
     /// work, and keeps what is done.
     pub(crate) fn perform<W: Work>(
         &self,
@@ -75,13 +80,22 @@ impl Run {
     ) -> Result<Vec<Outcome<W::Output>>> {
         let (identity, store) = (work.identity(), self.store.as_ref());
         let worker = identity.digest();
+        let workers = digests_in_store(&identity);
         store.map(|store| store.register(&identity)).transpose()?;
         let keys: Vec<Digest> = items.iter().map(|item| work.key(item)).collect();
         let (mut outcomes, mut pending, mut seen) = (HashMap::new(), Vec::new(), HashSet::new());
         for (&key, &item) in keys.iter().zip(items).filter(|&(&key, _)| seen.insert(key)) {
-            let stored = store.map_or(Ok(None), |store| store.result(worker, key))?;
-            match stored.filter(|stored| work.is_intact(stored)) {
-                Some(output) => _ = outcomes.insert(key, Outcome::Done { output, reused: true }),
+            let stored = store.map_or(Ok(None), |store| store.outcome(&workers, key))?;
+            match stored.and_then(|stored| work.review(item, stored)) {
+                Some(Ok(output)) => {
+                    _ = outcomes.insert(key, Outcome::Done { output, reused: true })
+                }
+                Some(Err(mut failure)) => {
+                    // It is not paid for again.
+                    failure.usage = Usage::default();
+                    outcomes.insert(key, Outcome::Failed(failure));
+                    pending.extend(self.retries_failed.then_some((key, item)));
+                }
                 None => pending.push((key, item)),
             }
         }
@@ -106,12 +120,21 @@ impl Run {
             let outcome = match result.filter(|result| !is_deferred(result)) {
                 Some(Ok(output)) => Outcome::Done { output, reused: false },
                 Some(Err(error)) => Outcome::Failed(error),
+                // A failure that was to be retried stands until it has been.
+                None if !self.is_rehearsal() && outcomes.contains_key(&key) => continue,
                 None => Outcome::NotReached,
             };
             outcomes.insert(key, outcome);
         }
         Ok(keys.iter().map(|key| outcomes[key].clone()).collect())
     }
+}
+
+/// What a worker's results may be stored under, the present way first.
+pub(crate) fn digests_in_store(identity: &Identity) -> Vec<Digest> {
+    let mut digests = vec![identity.digest(), identity.digest_with_nicknames()];
+    digests.dedup();
+    digests
 }
 
 fn is_deferred<T>(result: &Result<T, JudgeError>) -> bool {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use opening_eval::Printout;
-use opening_judge::hosted::{HostedGenerator, HostedModel};
-use opening_run::{Generation, GenerationMode, Run};
+use opening_judge::hosted::{HostedGenerator, HostedModel, ModelKind};
+use opening_run::{Generation, GenerationMode, Run, RunFolder};
 use serde_json::{Map, Value};
 
 use super::hosted::{HostedArgs, json_object};
@@ -24,12 +24,12 @@ pub struct Args {
     /// The name of the new model
     #[arg(long)]
     name: String,
-    /// The language model: MODEL, or MODEL@URL#KEY_VARIABLE on a server of its own
-    #[arg(long, default_value = "gpt-4o", conflicts_with = "redraw")]
-    model: String,
-    /// The image model, in the same form
-    #[arg(long, value_name = "MODEL", default_value = "gpt-image-1")]
-    image_model: String,
+    #[arg(help = with_default("The language model: MODEL, or MODEL@URL#KEY_VARIABLE on a server of its own", ModelKind::Language))]
+    #[arg(long, conflicts_with = "redraw")]
+    model: Option<String>,
+    #[arg(help = with_default("The image model, in the same form", ModelKind::Image))]
+    #[arg(long, value_name = "MODEL")]
+    image_model: Option<String>,
     /// More fields for each image request, such as {"size": "1024x1024", "quality": "low"}
     #[arg(long, value_name = "JSON", value_parser = json_object)]
     image_body: Option<Map<String, Value>>,
@@ -54,6 +54,10 @@ pub struct Args {
     hosted: HostedArgs,
 }
 
+fn with_default(help: &str, kind: ModelKind) -> String {
+    format!("{help} [default: the run's, or {}]", kind.default_model())
+}
+
 impl Args {
     pub fn run(self) -> Result<Printout> {
         let benchmark = read_benchmark(&self.benchmark)?;
@@ -70,17 +74,21 @@ impl Args {
         let folder = generation.folder()?;
 
         let options = self.hosted.options()?;
-        let load =
-            |wanted: bool, spec| wanted.then(|| HostedModel::load(spec, &options)).transpose();
-        let (writer, painter) =
-            (load(self.redraw.is_none(), &self.model)?, load(!self.text_only, &self.image_model)?);
-        let generator = HostedGenerator::new(writer, painter)
-            .with_image_body(self.image_body.unwrap_or_default());
         let default_run =
             || self.outputs.join(format!(".{}{}.run", self.name, self.shard.suffix()));
-        let run = self.run.unwrap_or_else(default_run);
-        let run = if self.hosted.is_dry_run() { Run::rehearse(run)? } else { Run::open(run)? };
-        let run = self.shard.shard.into_iter().try_fold(run, Run::for_shard)?;
+        let run_folder = RunFolder::new(self.run.unwrap_or_else(default_run));
+        let earlier = Run::rehearse(&run_folder)?.workers()?;
+        let load = |named: &Option<String>, kind: ModelKind| {
+            let spec = named.clone().unwrap_or_else(|| kind.model_in_run(&earlier, &options));
+            HostedModel::load(&spec, &options)
+        };
+        let writer = self.redraw.is_none().then(|| load(&self.model, ModelKind::Language));
+        let painter = (!self.text_only).then(|| load(&self.image_model, ModelKind::Image));
+        let generator = HostedGenerator::new(writer.transpose()?, painter.transpose()?)
+            .with_image_body(self.image_body.unwrap_or_default());
+        let open = if self.hosted.is_dry_run() { Run::rehearse } else { Run::open };
+        let run = self.shard.shard.into_iter().try_fold(open(&run_folder)?, Run::for_shard)?;
+        let run = run.with_retry_of_failed(self.hosted.retries_failed()).with_price(options.price);
         let made = run.generate(&generator, &generation, &meter())?;
         let mut printout = opening_eval::work::generated(&made, &run, &options.ledger)?;
         if run.is_rehearsal() {

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use opening_judge::JudgeSpec;
+use opening_display::one_line;
 use opening_judge::hosted::{HostedOptions, Ledger, Limits, Sampling, read_batch_results};
-
+use opening_judge::{JudgeSpec, Price};
 use serde_json::{Map, Value};
 
-const FOR_HOSTED_JUDGES: &str =
-    "--base-url, --budget, --dry-run and batches are for hosted judges: add --judge openai:MODEL";
+const FOR_HOSTED_JUDGES: &str = "--base-url, --budget, --price, --dry-run and batches are for hosted judges: add --judge openai:MODEL";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Hosted models")]
@@ -39,6 +38,9 @@ pub struct HostedArgs {
     /// More fields for each chat request, such as {"reasoning_effort": "low"}
     #[arg(long, value_name = "JSON", value_parser = json_object)]
     extra_body: Option<Map<String, Value>>,
+    /// Do not ask the server to hold replies to a schema
+    #[arg(long)]
+    no_structured_output: bool,
     /// Scale longer images down to this [default: 2048; none with a local prompt]
     #[arg(long, value_name = "PIXELS")]
     max_image_side: Option<NonZeroU32>,
@@ -60,9 +62,19 @@ pub struct HostedArgs {
     /// Attempts after the first
     #[arg(long, value_name = "N", default_value_t = Limits::default().retries)]
     retries: u32,
-    /// Stop once this many tokens are spent
-    #[arg(long, value_name = "TOKENS", conflicts_with_all = ["dry_run", "export_batch", "import_batch"])]
-    budget: Option<u64>,
+    /// How long to wait for a server that is down [default: 600, once it has answered]
+    #[arg(long, value_name = "SECONDS")]
+    outage_wait: Option<u32>,
+    /// Ask again for the refused, filtered and unparsable replies that the run has kept
+    #[arg(long)]
+    retry_failed: bool,
+    /// Dollars for a million tokens read and written, for estimates, --budget and the summary
+    #[arg(long, value_name = "IN,OUT")]
+    price: Option<Price>,
+    /// Stop once this many tokens are spent, or with --price this many dollars
+    #[arg(long, value_name = "AMOUNT", value_parser = amount)]
+    #[arg(conflicts_with_all = ["dry_run", "export_batch", "import_batch"])]
+    budget: Option<Amount>,
     /// Send nothing, and estimate the tokens of what is left to do
     #[arg(long, conflicts_with_all = ["export_batch", "import_batch"])]
     dry_run: bool,
@@ -85,6 +97,19 @@ fn temperature(text: &str) -> Result<Temperature, &'static str> {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Amount {
+    number: f64,
+    has_dollar_sign: bool,
+}
+
+fn amount(text: &str) -> Result<Amount, &'static str> {
+    let digits = text.trim_start_matches('$');
+    let number = digits.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    let number = number.ok_or("is not a number of 0 or more")?;
+    Ok(Amount { number, has_dollar_sign: digits != text })
+}
+
 pub fn json_object(text: &str) -> serde_json::Result<Map<String, Value>> {
     serde_json::from_str(text)
 }
@@ -99,7 +124,10 @@ impl HostedArgs {
 
     pub fn refuse_server_flags_for(&self, judge: &JudgeSpec) -> Result<()> {
         let uses_batches = self.export_batch.is_some() || !self.import_batch.is_empty();
-        let needs_hosted = self.base_url.is_some() || self.budget.is_some() || uses_batches;
+        let needs_hosted = self.base_url.is_some()
+            || self.budget.is_some()
+            || self.price.is_some()
+            || uses_batches;
         ensure!(judge.is_hosted() || !needs_hosted, FOR_HOSTED_JUDGES);
         Ok(())
     }
@@ -120,16 +148,36 @@ impl HostedArgs {
         options.limits.tokens_per_minute = self.tokens_per_minute;
         options.limits.timeout = Duration::from_secs(self.timeout.get().into());
         options.limits.retries = self.retries;
+        options.limits.outage_wait =
+            self.outage_wait.map(|seconds| Duration::from_secs(seconds.into()));
+        options.no_structured_output = self.no_structured_output;
+        options.price = self.price;
         options.ledger = self.ledger()?;
+        options.ledger.on_notice(|notice| say!("{}", one_line(notice)));
         Ok(options)
     }
 
     fn ledger(&self) -> Result<Ledger> {
-        if !self.is_offline() {
-            return Ok(self.budget.map(Ledger::with_budget).unwrap_or_default());
+        if self.is_offline() {
+            let results = read_batch_results(&self.import_batch)?;
+            return Ok(Ledger::offline(results, self.export_batch.as_deref())?);
         }
-        let results = read_batch_results(&self.import_batch)?;
-        Ok(Ledger::offline(results, self.export_batch.as_deref())?)
+        Ok(match (self.budget, self.price) {
+            (None, _) => Ledger::default(),
+            (Some(dollars), Some(price)) => price.budget(dollars.number),
+            (Some(Amount { number, has_dollar_sign }), None) => {
+                ensure!(
+                    !has_dollar_sign && number.fract() == 0.0,
+                    "a --budget in dollars needs --price"
+                );
+                Ledger::with_budget(number as u64)
+            }
+        })
+    }
+
+    /// A batch's results are paid for already, so they may always take a kept failure's place.
+    pub fn retries_failed(&self) -> bool {
+        self.retry_failed || !self.import_batch.is_empty()
     }
 
     fn is_offline(&self) -> bool {

@@ -7,7 +7,7 @@ use opening_data::{Benchmark, Outputs};
 use opening_eval::Evaluation;
 use opening_eval::exam::Exam;
 use opening_judge::hosted::HostedOptions;
-use opening_judge::{Judge, JudgeOptions, JudgeSpec, Only, Prompt};
+use opening_judge::{Judge, JudgeOptions, JudgeSpec, Official, Only, Prompt};
 use opening_run::{OnMissing, Policy};
 
 use super::hosted::HostedArgs;
@@ -46,6 +46,20 @@ impl PolicyArgs {
     }
 }
 
+#[derive(clap::Args)]
+pub struct OfficialArgs {
+    /// Send what the authors' scripts send, with the wording in this clone of their repository
+    #[arg(long, value_name = "DIR")]
+    #[arg(conflicts_with_all = ["temperature", "max_image_side", "image_detail"])]
+    official: Option<PathBuf>,
+}
+
+impl OfficialArgs {
+    pub fn open(&self) -> Result<Option<Official>> {
+        Ok(self.official.as_ref().map(Official::open).transpose()?)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Orders {
     One,
@@ -68,6 +82,8 @@ pub struct JudgeArgs {
     /// Other wording for the judge, as JSON: {"system": …, "request": …}
     #[arg(long, value_name = "FILE")]
     prompt: Option<PathBuf>,
+    #[command(flatten)]
+    official: OfficialArgs,
     /// Send a hosted judge the local judges' prompt, as for IntJudge on vLLM
     #[arg(long)]
     local_prompt: bool,
@@ -88,7 +104,7 @@ impl JudgeArgs {
     /// The evaluation with this judge.
     pub fn set_on<'a>(&self, evaluation: Evaluation<'a>) -> Result<Evaluation<'a>> {
         let evaluation = evaluation.judge_named(self.judge.clone()).judge_options(self.options()?);
-        Ok(evaluation.dry_run(self.hosted.is_dry_run()))
+        Ok(evaluation.retry_failed(self.hosted.retries_failed()).dry_run(self.hosted.is_dry_run()))
     }
 
     /// The exam with this judge. Any judge has a dry run there.
@@ -98,6 +114,7 @@ impl JudgeArgs {
         Ok(exam
             .judge_named(self.judge.clone())
             .judge_options(options)
+            .retry_failed(self.hosted.retries_failed())
             .dry_run(self.hosted.is_dry_run()))
     }
 
@@ -110,6 +127,7 @@ impl JudgeArgs {
         options.both_orders = self.orders == Orders::Both;
         options.only = self.only;
         options.prompt = self.prompt.as_ref().map(Prompt::read).transpose()?;
+        options.official = self.official.open()?;
         options.local = self.local.options();
         options.hosted = hosted;
         options.hosted.local_prompt = self.local_prompt;

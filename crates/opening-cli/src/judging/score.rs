@@ -7,7 +7,7 @@ use opening_eval::{Evaluation, Printout};
 use opening_judge::{JudgeOptions, JudgeSpec};
 
 use super::hosted::HostedArgs;
-use super::options::{AnswerArgs, PolicyArgs};
+use super::options::{AnswerArgs, OfficialArgs, PolicyArgs};
 use super::results::ResultArgs;
 use super::run::{KeepingArgs, ShardArgs};
 use crate::local::LocalArgs;
@@ -27,6 +27,11 @@ pub struct Args {
     /// opening, interleavedeval or a JSON file [default: the benchmark's own]
     #[arg(long, value_name = "NAME_OR_FILE")]
     rubric: Option<PathBuf>,
+    #[command(flatten)]
+    official: OfficialArgs,
+    /// Score the gold answers too, and give each model's difference from them
+    #[arg(long)]
+    with_gold: bool,
     /// The models, where Human is the gold answer [default: all in --outputs]
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     models: Vec<String>,
@@ -49,10 +54,13 @@ impl Args {
         let inputs = [benchmark.path()].into_iter().chain(self.rubric.as_deref());
         let mut options = JudgeOptions::default();
         options.hosted = self.hosted.options_for(&self.judge)?;
+        options.official = self.official.open()?;
         options.local = self.local.options();
         let done = Evaluation::new(&benchmark)
             .outputs(outputs)
             .models(self.models)
+            .with_gold(self.with_gold)
+            .retry_failed(self.hosted.retries_failed())
             .policy(self.policy.policy())
             .judge_named(self.judge)
             .judge_options(options)

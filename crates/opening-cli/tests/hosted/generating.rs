@@ -37,9 +37,10 @@ fn the_three_modes_give_valid_folders() {
     (0..2).for_each(|i| {
         _ = desk.hosted(&format!("{GENERATE} --name shown --reference --shard {i}/2")).succeeds()
     });
-    assert_eq!(desk.server.requests(), 2 * 18);
+    // Each of the three commands tries the image model first.
+    assert_eq!(desk.server.requests(), 2 * 18 + 3);
     desk.hosted(&format!("{GENERATE} --name again --redraw zero --image-model rocket")).succeeds();
-    assert_eq!(desk.server.requests(), 2 * 18 + 12);
+    assert_eq!(desk.server.requests(), 2 * 18 + 3 + 12);
 
     let steps = |name| {
         desk.json(&format!("outputs/{name}_output/0201003.json"))["conversations"][1]["output"]
@@ -73,8 +74,9 @@ fn a_failed_image_costs_only_itself_and_leaves_no_half_answer() {
         (&json!(5), &json!("refused"))
     );
     assert!(!desk.path().join("outputs/m_output/0101001.json").exists());
-    assert_eq!(desk.hosted(&line).succeeds().json()["counts"]["reused"], 5);
-    assert_eq!(desk.server.requests(), 19);
+    desk.hosted(&line).fails_with("Not that.");
+    let again = desk.hosted(&format!("{line} --retry-failed")).succeeds().json();
+    assert_eq!((&again["counts"]["reused"], desk.server.requests()), (&json!(5), 1 + 18 + 1));
 
     std::fs::remove_dir_all(desk.path().join("outputs/.m.run/images")).unwrap();
     assert_eq!(desk.hosted(&format!("{line} --dry-run")).succeeds().json()["image_requests"], 12);
@@ -99,4 +101,32 @@ fn other_answers_are_never_overwritten_and_names_stay_in_their_folder() {
 
     desk.hosted(&format!("{GENERATE} --name m --limit 1")).succeeds();
     desk.hosted(&format!("{GENERATE} --name m --reference")).fails_with("made in another way");
+}
+
+#[test]
+fn no_script_is_paid_for_where_the_image_model_is_gone() {
+    let desk = Desk::new(|request| match request.path.as_str() {
+        "/v1/models" => {
+            Response::new(200, json!({"data": [{"id": "writer"}, {"id": "painter-2"}]}))
+        }
+        "/v1/images/generations" => Response::error(404, "model_not_found", "It is retired."),
+        _ => studio(request),
+    });
+    let stopped = desk
+        .hosted(&format!("{GENERATE} --name m --image-model painter-1"))
+        .fails_with("painter-1 cannot draw")
+        .says("it offers painter-2, writer");
+    assert_eq!((stopped.json().get("cost"), desk.server.requests()), (None, 2));
+}
+
+#[test]
+fn a_generation_goes_on_with_the_models_that_it_has() {
+    let desk = Desk::new(|request| {
+        assert!(["old-writer", "rocket"].contains(&request.json()["model"].as_str().unwrap()));
+        studio(request)
+    });
+    let line = format!("{GENERATE} --name m --retries 0");
+    desk.hosted(&format!("{line} --model old-writer --image-model rocket --limit 2")).succeeds();
+    let counts = desk.hosted(&line).succeeds().json()["counts"].take();
+    assert_eq!((&counts["reused"], &counts["done"]), (&json!(2), &json!(4)));
 }

@@ -13,6 +13,9 @@ fn with_faults_in_a_fifth_of_requests_every_battle_is_accounted_for() {
     let (healed, asked) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
     let (is_healed, log) = (Arc::clone(&healed), Arc::clone(&asked));
     let desk = Desk::new(move |request| {
+        if request.method == "GET" {
+            return Response::new(200, "{}");
+        }
         let body = String::from_utf8_lossy(&request.body);
         assert!(body.contains("data:image/jpeg;base64,"));
         let id = body.split_once("question#").unwrap().1[..7].to_owned();
@@ -75,7 +78,7 @@ fn with_faults_in_a_fifth_of_requests_every_battle_is_accounted_for() {
     };
     while !settled() {}
     healed.store(true, Ordering::SeqCst);
-    let second = desk.hosted(line).succeeds().json();
+    let second = desk.hosted(&format!("{line} --retry-failed")).succeeds().json();
     assert_eq!(second["counts"]["judged"], failures.len());
     let battle =
         |f: &Value| (f["data_id"].as_str().unwrap().to_owned(), f["model_A"]["name"] == "Human");
@@ -101,9 +104,10 @@ fn a_bad_key_an_unknown_model_or_a_spent_quota_stops_the_run_at_once() {
         let finished = desk
             .judge("--out out.json --concurrency 1")
             .fails_with(&format!("stopped: the server answered {status}"));
+        let asks_for_models = usize::from(status == 404);
         assert_eq!(
             (desk.server.requests(), &finished.json()["counts"]["not_reached"]),
-            (1, &json!(35))
+            (1 + asks_for_models, &json!(35))
         );
 
         let files = std::fs::read_dir(desk.path().join("out.run")).unwrap();

@@ -128,7 +128,7 @@ fn a_second_generation_under_one_name_is_refused_while_the_first_works() {
         Response::chat(&json!({"steps": [{"text": "Done."}]}).to_string())
     });
     let generate = |run: &str| {
-        let flags = format!("--outputs outputs --name ours --run {run}");
+        let flags = format!("--outputs outputs --name ours --text-only --run {run}");
         desk.hosted(&format!("generate --benchmark {{demo}}/benchmark.jsonl {flags}"))
     };
     std::thread::scope(|threads| {

@@ -5,7 +5,9 @@ mod common;
 mod generating;
 mod judging;
 mod keeping;
+mod official;
 mod omissions;
+mod paying;
 mod scoring;
 mod splitting;
 

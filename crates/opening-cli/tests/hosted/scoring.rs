@@ -12,7 +12,8 @@ fn scores_are_written_as_released_and_only_failures_are_asked_again() {
     let line = format!("score {DEMO} --models careful,Human --out scores.json");
     let first = desk.hosted(&line).fails_with("Correctness: 11 is not from 0 to 10").json();
     assert_eq!(first["run"]["failures"][0]["reply"], r#"{"Correctness": 11}"#);
-    let second = desk.hosted(&line).succeeds().json();
+    desk.hosted(&line).fails_with("except 1 with a refused or unreadable reply");
+    let second = desk.hosted(&format!("{line} --retry-failed")).succeeds().json();
     assert_eq!((&second["run"]["counts"]["reused"], desk.server.requests()), (&json!(11), 13));
 
     let score = &desk.json("scores.json")[0];

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crate::common::{SHARED, opening};
+use opening_openai::mock::{Mock, Response};
+use serde_json::{Value, json};
+
+use crate::common::{OWN, SHARED, opening, write_answers, write_questions};
 
 const SCORES: &str = "scores {shared}/opening/Interleaved_Arena/gpt-score_results.json";
 
@@ -49,4 +52,77 @@ fn the_built_in_signals_are_scores_with_their_own_total() {
     let written =
         opening_data::Scores::read(folder.path().join("scores.json"), None).unwrap().scores;
     assert_eq!(best["overall"], written[1].criteria[opening_data::OVERALL].value);
+}
+
+#[test]
+fn every_reply_of_the_cases_has_its_right_value() {
+    #[derive(serde::Deserialize)]
+    struct Case {
+        case: String,
+        status: u16,
+        body: Box<serde_json::value::RawValue>,
+        right: String,
+    }
+    let lines = std::fs::read_to_string(format!("{SHARED}/cases/replies.jsonl")).unwrap();
+    for line in lines.lines() {
+        let Case { case, status, body, right } = serde_json::from_str(line).unwrap();
+        let refused = [("log-prob", "logprobs"), ("temperature", "temperature")];
+        let refused =
+            refused.into_iter().find(|(word, _)| case.contains(word)).map(|found| found.1);
+        let reads_old_cap = right.contains("the cap");
+        let server = Mock::start(move |request| {
+            let has = |field| request.json().get(field).is_some();
+            match refused.is_some_and(|field| !has(field)) || (reads_old_cap && has("max_tokens")) {
+                true => Response::chat("B is better"),
+                false => Response::new(status, &body),
+            }
+        });
+        let (server, folder) = (server.unwrap(), tempfile::tempdir().unwrap());
+        let words = if case.contains("16,000") { 6000 } else { 20 };
+        write_questions(folder.path(), 30);
+        for model in ["x", "y"] {
+            write_answers(folder.path(), model, 30, |_| format!("{model} ").repeat(words));
+        }
+        let line = format!(
+            "eval {OWN} --run run --no-report --judge openai:m --base-url {} --concurrency 1 \
+             --max-tokens 50 --retries 0",
+            server.url()
+        );
+        let finished = opening(folder.path(), &line);
+        match right.as_str() {
+            "the run stops" => {
+                finished.fails_with("stopped: the server answered 400");
+                assert!(server.requests() <= 5, "{case}");
+            }
+            "a failure that names the context length" => {
+                finished.fails_with("30 of 30 battles have no verdict").says("context length");
+            }
+            _ => {
+                finished.succeeds().never_says("9000");
+                let verdicts = std::fs::read(folder.path().join("run/verdicts.json")).unwrap();
+                let verdicts: Vec<Value> = serde_json::from_slice(&verdicts).unwrap();
+                assert!(verdicts.iter().all(|verdict| verdict["winner"] == json!("B")), "{case}");
+                assert_eq!(server.requests(), 30 + usize::from(refused.is_some()), "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_published_rows_of_the_bridge_are_the_released_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let marks = opening_data::Rubric::opening().criteria.into_iter().map(|c| (c.name, 5));
+    let score = json!([{"data_id": "0101001", "model": "mine", "score": Value::from_iter(marks),
+        "rubric": "OpenING", "judge": "gpt-4o, official prompt"}]);
+    std::fs::write(folder.path().join("scores.json"), score.to_string()).unwrap();
+    let summary = opening(folder.path(), "scores scores.json --format json").succeeds().json();
+    let rows = summary["beside_published"]["rows"].as_array().unwrap();
+    let ours = rows.iter().filter(|row| row["published"] == true);
+    let ours = ours.map(|row| (row["model"].as_str().unwrap(), row["overall"].as_f64().unwrap()));
+
+    let released = format!("{SHARED}/opening/Interleaved_Arena/model_score_summaries.csv");
+    let released = std::fs::read_to_string(released).unwrap();
+    let cells = released.lines().skip(1).map(|line| Vec::from_iter(line.split(',')));
+    let released = cells.map(|cells| (cells[2], cells[10].parse::<f64>().unwrap()));
+    assert_eq!(Vec::from_iter(ours), Vec::from_iter(released));
 }

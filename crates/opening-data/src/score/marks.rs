@@ -98,7 +98,7 @@ impl<'a> Reading<'a> {
                 json_in_reply(text).iter().for_each(|json| self.search(json, depth - 1));
                 // Only the reply itself is read as lines, never a remark inside its JSON.
                 if self.named() == before && depth == DEPTH {
-                    self.lines(without_reasoning(text));
+                    self.lines(&without_reasoning(text));
                 }
             }
             _ => {}
@@ -180,7 +180,7 @@ fn without_scale(name: &str) -> Option<&str> {
 
 fn split_label(line: &str) -> (&str, &str) {
     let splits =
-        [":", "|", "=", " - ", " – ", " — "].into_iter().filter_map(|s| line.split_once(s));
+        [":", "：", "|", "=", " - ", " – ", " — "].into_iter().filter_map(|s| line.split_once(s));
     splits.min_by_key(|(name, _)| name.len()).map_or((line, ""), |(name, rest)| (name, rest.trim()))
 }
 

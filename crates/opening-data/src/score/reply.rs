@@ -2,18 +2,10 @@
 
 use serde_json::{Deserializer, Value};
 
+use super::without_reasoning;
+
 /// Brackets that lead nowhere before the search gives up, which keeps it linear.
 const FALSE_STARTS: usize = 64;
-
-/// The reply after the `<think>` block that open reasoning models write first. A block that never
-/// ends leaves nothing.
-pub fn without_reasoning(reply: &str) -> &str {
-    match reply.split_once("</think>") {
-        Some((_, rest)) => rest.trim(),
-        None if reply.trim_start().starts_with("<think>") => "",
-        None => reply.trim(),
-    }
-}
 
 /// Every outermost JSON object or list in a reply, whatever prose or code fence is around it.
 /// Single quotes, trailing commas and line breaks inside strings are forgiven.
@@ -23,7 +15,8 @@ pub fn without_reasoning(reply: &str) -> &str {
 /// assert_eq!(found, [serde_json::json!({"score": 7})]);
 /// ```
 pub fn json_in_reply(reply: &str) -> Vec<Value> {
-    let (mut rest, mut found, mut false_starts) = (without_reasoning(reply), Vec::new(), 0);
+    let reply = without_reasoning(reply);
+    let (mut rest, mut found, mut false_starts) = (reply.as_str(), Vec::new(), 0);
     while let Some(start) = rest.find(['{', '[']).filter(|_| false_starts < FALSE_STARTS) {
         let parsed = bracketed(&rest[start..]).and_then(|(json, length)| {
             Some((Deserializer::from_str(&json).into_iter().next()?.ok()?, length))

@@ -7,6 +7,7 @@
 mod agree;
 mod audit;
 #[cfg(feature = "image")]
+pub(crate) mod bridge;
 mod check;
 mod compare;
 mod correct;

@@ -5,6 +5,7 @@ use opening_metrics::scores::{ModelScores, ScoreGroup, ScoreOptions, ScoreSummar
 use opening_run::results::{LoadedScores, Omissions};
 use serde::Serialize;
 
+use super::bridge::Bridge;
 use crate::Result;
 use crate::error::ensure;
 use crate::show::cells::{bounded, number, row, without_repeated_ids};
@@ -46,6 +47,8 @@ struct Json<'a> {
     unusable: &'a [String],
     flaws: &'a [String],
     omissions: &'a Omissions,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    beside_published: Option<&'a Bridge>,
 }
 
 /// The mean scores of each model, as `opening scores` prints them. Where `options` has no
@@ -70,10 +73,18 @@ pub fn scores(
         "{source}: no instance has a known task; name their benchmark with --benchmark"
     );
 
-    let json =
-        Json { summary: &summary, unusable: &unusable, flaws: &flaws, omissions: &omissions };
+    let is_bridged = by.is_none() && options.compat.is_none() && Bridge::is_called_for(&scores);
+    let bridge = is_bridged.then(|| Bridge::of(&scores, bootstrap)).transpose()?.flatten();
+    let json = Json {
+        summary: &summary,
+        unusable: &unusable,
+        flaws: &flaws,
+        omissions: &omissions,
+        beside_published: bridge.as_ref(),
+    };
     let mut printout = Printout::new(&json, []);
     describe(&summary, by, options.benchmark, &mut printout);
+    bridge.iter().for_each(|bridge| bridge.describe(&mut printout));
     // The unusable records are counted below, with examples.
     let mut of_runs = omissions;
     of_runs.unusable_scores = 0;

@@ -32,6 +32,10 @@ pub struct Evaluated {
 }
 
 impl Evaluated {
+    fn judge_name(&self) -> String {
+        self.summary().judge.name_for(&self.summary().cost.results)
+    }
+
     /// The verdicts, in the order of their battles.
     pub fn verdicts(&self) -> &[Verdict] {
         &self.judged.verdicts
@@ -57,7 +61,7 @@ impl Evaluated {
     ///
     /// Fails where the ratings cannot be fitted.
     pub fn ranking(&self) -> Result<Ranking> {
-        Ranking::of_run(self.verdicts(), &self.summary().judge.name, self.seed)
+        Ranking::of_run(self.verdicts(), &self.judge_name(), self.seed)
     }
 
     /// The leaderboard and the account of the work, as `opening eval` prints them.
@@ -119,7 +123,7 @@ impl Evaluated {
         let mut counts = RunCounts::of_battles(folder, self.summary());
         counts.lone_shard = self.setting.lone_shard();
         let mut loaded = LoadedVerdicts::default();
-        loaded.source.clone_from(&self.summary().judge.name);
+        loaded.source = self.judge_name();
         loaded.verdicts = self.verdicts().to_vec();
         loaded.omissions.runs.push(counts);
         loaded.tasks = Some(self.benchmark.clone());

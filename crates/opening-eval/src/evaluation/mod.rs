@@ -38,6 +38,8 @@ pub struct Evaluation<'a> {
     shard: Option<Shard>,
     limit: Option<NonZeroUsize>,
     replace: bool,
+    retry_failed: bool,
+    with_gold: bool,
     dry_run: bool,
     progress: Box<dyn Fn(Progress) + Sync + 'a>,
     stop: Stop,
@@ -60,6 +62,8 @@ impl<'a> Evaluation<'a> {
             shard: None,
             limit: None,
             replace: false,
+            retry_failed: false,
+            with_gold: false,
             dry_run: false,
             progress: Box::new(|_| {}),
             stop: Stop::default(),
@@ -98,6 +102,12 @@ impl<'a> Evaluation<'a> {
     pub fn models(mut self, models: impl IntoIterator<Item: Into<String>>) -> Self {
         self.plan.models = models.into_iter().map(Into::into).collect();
         self
+    }
+
+    /// Has [`score`](Self::score) mark the gold answers too. On OpenING's rubric, the leaderboard
+    /// then has each model's paired difference from them, beside that of the published models.
+    pub fn with_gold(self, with_gold: bool) -> Self {
+        Self { with_gold, ..self }
     }
 
     /// Sets what happens where an answer or an image is missing.
@@ -148,9 +158,14 @@ impl<'a> Evaluation<'a> {
     }
 
     /// Keeps every result in this folder as it arrives, so that a later evaluation does only what
-    /// is new, changed or failed. It needs the `runs` feature.
+    /// is new, changed, or failed at no cost. It needs the `runs` feature.
     pub fn resume_in(self, folder: impl AsRef<Path>) -> Self {
         Self { folder: Some(RunFolder::new(folder.as_ref())), ..self }
+    }
+
+    /// Asks again for the refused, filtered and unparsable replies that the folder has kept.
+    pub fn retry_failed(self, retry_failed: bool) -> Self {
+        Self { retry_failed, ..self }
     }
 
     /// Does only this part of the work, for [`merge`](crate::work::merge) to join.

@@ -1,8 +1,8 @@
 //! Does the work that an evaluation describes.
 
-use opening_data::Outputs;
+use opening_data::{GOLD_MODEL, Outputs};
 use opening_display::Printout;
-use opening_run::{Answers, Run};
+use opening_run::{Answers, Cost, Run};
 
 use super::{Evaluated, EvaluatedScores, Evaluation};
 use crate::error::ensure;
@@ -30,7 +30,7 @@ impl Evaluation<'_> {
         };
         self.go_offline_for_dry_run()?;
         let run = self.open_run()?;
-        let judge_note = self.worker.resume(&run)?;
+        let judge_notes = self.worker.resume(&run, &self.options)?;
         let rubric = self.rubric.clone().unwrap_or_else(|| self.benchmark.rubric());
         let judge = self.stop.guard(self.worker.load_judge(&self.options, Some(rubric))?);
         let judged = match &mut schedule {
@@ -42,8 +42,12 @@ impl Evaluation<'_> {
         };
         let reused = judged.summary.counts.reused;
         Ok(Evaluated {
-            left_to_do: self.left_to_do(reused, battle_failures(&judged.summary))?,
-            setting: Setting { judge_note, ..Setting::with_ledger(&run, &self.options) },
+            left_to_do: self.left_to_do(
+                reused,
+                &judged.summary.cost,
+                battle_failures(&judged.summary),
+            )?,
+            setting: Setting { judge_notes, ..Setting::with_ledger(&run, &self.options) },
             benchmark: self.benchmark.clone(),
             seed: self.plan.seed,
             outputs,
@@ -60,7 +64,17 @@ impl Evaluation<'_> {
     pub fn score(mut self) -> Result<EvaluatedScores> {
         let outputs = self.all_outputs()?;
         let answers = Answers::new(self.benchmark, &outputs).with_policy(self.policy);
-        let mut entries = answers.entries(&self.plan.models)?;
+        let mut models = self.plan.models.clone();
+        if self.with_gold {
+            let has_gold =
+                self.benchmark.instances().iter().any(|instance| !instance.gold.is_empty());
+            ensure!(has_gold, "the benchmark has no gold answers to score");
+            if models.is_empty() {
+                models.extend(outputs.models_for(self.benchmark)?.into_iter().map(String::from));
+            }
+            models.push(GOLD_MODEL.into());
+        }
+        let mut entries = answers.entries(&models)?;
         if self.limit.is_some() {
             // A trial on a few answers should not be spent on absent ones.
             entries.sort_by_key(|entry| !outputs.has_answer(entry.model, entry.instance));
@@ -69,14 +83,18 @@ impl Evaluation<'_> {
         // A scorer that cannot be loaded should leave no folder behind, so only an old one is opened.
         let has_store = self.folder.as_ref().is_some_and(|folder| folder.store().exists());
         let earlier_run = has_store.then(|| self.open_run()).transpose()?;
-        let judge_note = earlier_run.as_ref().map_or(Ok(None), |run| self.worker.resume(run))?;
+        let resumed = earlier_run.as_ref().map(|run| self.worker.resume(run, &self.options));
+        let judge_notes = resumed.transpose()?.unwrap_or_default();
         let mut rubric = self.rubric.clone();
         let scorer = match &self.worker {
             Worker::Named(spec) => {
                 rubric = rubric.or_else(|| spec.is_hosted().then(|| self.benchmark.rubric()));
                 spec.load_scorer(rubric.clone(), &self.options)?
             }
-            Worker::Scorer(scorer) => Box::new(*scorer),
+            Worker::Scorer(scorer) => {
+                ensure!(self.options.official.is_none(), "this scorer reads no prompt");
+                Box::new(*scorer)
+            }
             Worker::Judge(judge) => {
                 let name = judge.identity().name;
                 return Err(Error::Request(format!(
@@ -89,12 +107,17 @@ impl Evaluation<'_> {
         let scored = run.score(&scorer, &answers, &entries, &self.progress)?;
         let reused = scored.summary.counts.reused;
         Ok(EvaluatedScores {
-            left_to_do: self.left_to_do(reused, answer_failures(&scored.summary))?,
-            setting: Setting { judge_note, ..Setting::with_ledger(&run, &self.options) },
+            left_to_do: self.left_to_do(
+                reused,
+                &scored.summary.cost,
+                answer_failures(&scored.summary),
+            )?,
+            setting: Setting { judge_notes, ..Setting::with_ledger(&run, &self.options) },
             benchmark: self.benchmark.clone(),
             seed: self.plan.seed,
             outputs,
             rubric,
+            with_gold: self.with_gold,
             scored,
         })
     }
@@ -108,9 +131,12 @@ impl Evaluation<'_> {
     }
 
     fn open_run(&self) -> Result<Run> {
-        let run = open_run(self.folder.as_ref(), self.dry_run)?;
+        let run = open_run(self.folder.as_ref(), self.dry_run, &self.options)?;
         let run = self.shard.into_iter().try_fold(run, Run::for_shard)?;
-        Ok(run.with_limit(self.limit).with_replacing(self.replace))
+        Ok(run
+            .with_limit(self.limit)
+            .with_replacing(self.replace)
+            .with_retry_of_failed(self.retry_failed))
     }
 
     fn go_offline_for_dry_run(&mut self) -> Result<()> {
@@ -126,13 +152,25 @@ impl Evaluation<'_> {
     }
 
     #[cfg(feature = "openai")]
-    fn left_to_do(&self, reused: usize, failures: Failures<'_>) -> Result<Option<Printout>> {
+    fn left_to_do(
+        &self,
+        reused: usize,
+        cost: &Cost,
+        failures: Failures<'_>,
+    ) -> Result<Option<Printout>> {
         let ledger = &self.options.hosted.ledger;
-        self.dry_run.then(|| crate::work::hosted::left_to_do(ledger, reused, failures)).transpose()
+        self.dry_run
+            .then(|| crate::work::hosted::left_to_do(ledger, reused, cost, failures))
+            .transpose()
     }
 
     #[cfg(not(feature = "openai"))]
-    fn left_to_do(&self, _reused: usize, _failures: Failures<'_>) -> Result<Option<Printout>> {
+    fn left_to_do(
+        &self,
+        _reused: usize,
+        _cost: &Cost,
+        _failures: Failures<'_>,
+    ) -> Result<Option<Printout>> {
         Ok(None)
     }
 }

@@ -11,6 +11,7 @@ use opening_run::{AnswerSummary, RunFolder, Scored};
 use serde::Serialize;
 
 use super::answers::note_unused;
+use crate::analysis::bridge::Bridge;
 use crate::work::notes::note_saved;
 use crate::work::{Setting, answers};
 use crate::{Error, Result, analysis};
@@ -23,6 +24,7 @@ pub struct EvaluatedScores {
     pub(super) outputs: Outputs,
     pub(super) rubric: Option<Rubric>,
     pub(super) seed: u64,
+    pub(super) with_gold: bool,
     pub(super) scored: Scored,
     pub(super) setting: Setting,
     /// The result of a dry run, which stands in for the leaderboard.
@@ -74,17 +76,29 @@ impl EvaluatedScores {
         struct Json<'a> {
             #[serde(flatten)]
             means: Option<&'a ScoreSummary>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            beside_published: Option<&'a Bridge>,
             run: &'a AnswerSummary,
         }
         if let Some(left_to_do) = &self.left_to_do {
             return left_to_do.clone();
         }
         let means = self.means();
-        let json = Json { means: means.as_ref().ok(), run: self.summary() };
+        let is_bridged = self.with_gold || Bridge::is_called_for(self.scores());
+        // It fails only where the means do, which is reported below.
+        let bridge = is_bridged
+            .then(|| Bridge::of(self.scores(), &Bootstrap::new(self.seed)).ok()?)
+            .flatten();
+        let json = Json {
+            means: means.as_ref().ok(),
+            beside_published: bridge.as_ref(),
+            run: self.summary(),
+        };
         let mut printout = Printout::new(&json, []);
         if let Some(means) = json.means.filter(|_| !self.scores().is_empty()) {
             analysis::scores::describe(means, None, Some(&self.benchmark), &mut printout);
         }
+        bridge.iter().for_each(|bridge| bridge.describe(&mut printout));
         self.describe_work(&mut printout);
         if let Err(error) = means {
             printout.failure = Some(format!("no means: {error}"));

@@ -120,7 +120,7 @@ impl Examined {
         printout.notes.extend(results.conclusion.iter().cloned());
         printout.failure = self.complete().err().map(|incomplete| {
             let stopped = stopped.map(|cause| cause + "; ").unwrap_or_default();
-            format!("{stopped}{incomplete}; {}", self.setting.remedy())
+            format!("{stopped}{incomplete}; {}", self.setting.remedy(&self.failures()))
         });
         printout
     }
@@ -144,7 +144,8 @@ impl Examined {
         #[cfg(feature = "openai")]
         if exam.worker.is_hosted() {
             let ledger = &exam.options.hosted.ledger;
-            let mut printout = crate::work::hosted::left_to_do(ledger, reused, self.failures())?;
+            let mut printout =
+                crate::work::hosted::left_to_do(ledger, reused, &self.cost, self.failures())?;
             self.note_gaps(&mut printout);
             return Ok(printout);
         }

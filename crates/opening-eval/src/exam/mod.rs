@@ -46,6 +46,7 @@ pub struct Exam<'a> {
     options: JudgeOptions,
     folder: Option<RunFolder>,
     limit: Option<NonZeroUsize>,
+    retry_failed: bool,
     dry_run: bool,
     progress: Box<dyn Fn(Progress) + Sync + 'a>,
     stop: Stop,
@@ -71,6 +72,7 @@ impl<'a> Exam<'a> {
             options: JudgeOptions::default(),
             folder: None,
             limit: None,
+            retry_failed: false,
             dry_run: false,
             progress: Box::new(|_| {}),
             stop: Stop::default(),
@@ -140,6 +142,11 @@ impl<'a> Exam<'a> {
     /// are new or failed, and writes the results there. It needs the `runs` feature.
     pub fn resume_in(self, folder: impl AsRef<Path>) -> Self {
         Self { folder: Some(RunFolder::new(folder.as_ref())), ..self }
+    }
+
+    /// Asks again for the refused, filtered and unparsable replies that the folder has kept.
+    pub fn retry_failed(self, retry_failed: bool) -> Self {
+        Self { retry_failed, ..self }
     }
 
     /// Takes a seeded sample of so many instances, and of so many pairs of each set. A larger

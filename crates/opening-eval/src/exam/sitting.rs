@@ -32,8 +32,9 @@ impl<'a> Exam<'a> {
         if self.dry_run {
             crate::work::hosted::go_offline(&mut self.options.hosted.ledger)?;
         }
-        let run = open_run(self.folder.as_ref(), self.dry_run)?;
-        let judge_note = self.worker.resume(&run)?;
+        let run = open_run(self.folder.as_ref(), self.dry_run, &self.options)?
+            .with_retry_of_failed(self.retry_failed);
+        let judge_notes = self.worker.resume(&run, &self.options)?;
         let rubric = self.options.rubric.clone().or(self.benchmark.map(Benchmark::rubric));
         let mut judge = self.worker.load_judge(&self.options, rubric)?;
         if self.dry_run && !self.worker.is_hosted() {
@@ -64,7 +65,7 @@ impl<'a> Exam<'a> {
         let on_disk = self.benchmark.filter(|benchmark| !benchmark.is_in_memory());
         let source = on_disk.map(|benchmark| benchmark.path().display().to_string());
         let results = marksheet.finish(judge.identity(), source, self.seed);
-        let setting = Setting { judge_note, ..Setting::with_ledger(&run, &self.options) };
+        let setting = Setting { judge_notes, ..Setting::with_ledger(&run, &self.options) };
         Examined::new(&self, results, work, cost, setting)
     }
 
@@ -242,6 +243,14 @@ impl<J: Judge> Judge for Deferring<J> {
 
     fn judge(&self, pairs: &[Pair<'_>]) -> Vec<std::result::Result<Judgement, JudgeError>> {
         pairs.iter().map(|_| Err(JudgeError::new(ErrorKind::Deferred, "not asked"))).collect()
+    }
+
+    fn review(
+        &self,
+        pair: Pair<'_>,
+        stored: std::result::Result<Judgement, JudgeError>,
+    ) -> Option<std::result::Result<Judgement, JudgeError>> {
+        self.0.review(pair, stored)
     }
 
     fn revision(&self, pair: Pair<'_>) -> u32 {

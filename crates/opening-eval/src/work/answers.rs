@@ -52,7 +52,7 @@ pub(crate) fn describe(
             "{}{unfinished} of {} answers have no result; {}",
             stopped.map(|cause| cause + "; ").unwrap_or_default(),
             counts.answers,
-            setting.remedy()
+            setting.remedy(&answer_failures(summary))
         )),
     };
 }

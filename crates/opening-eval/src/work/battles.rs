@@ -10,7 +10,7 @@ use super::notes::{Failures, note_failures, note_reading, note_saved, note_work,
 pub(crate) fn describe(judged: &Judged, setting: &Setting, printout: &mut Printout) {
     let BattleSummary { judge, policy, counts, cost, models, missing_input_images, .. } =
         &judged.summary;
-    printout.tables.push(count_table(&judge.name, counts));
+    printout.tables.push(count_table(&judge.name_for(&cost.results), counts));
     let folder = judged.saved.folder(&setting.folder);
     printout.tables.extend(RunCounts::of_battles(folder, &judged.summary).table());
     if !models.iter().all(|model| model.is_whole()) {
@@ -52,7 +52,7 @@ pub(crate) fn describe(judged: &Judged, setting: &Setting, printout: &mut Printo
             "{}{unfinished} of {} battles have no verdict; {}",
             stopped.map(|cause| cause + "; ").unwrap_or_default(),
             counts.battles,
-            setting.remedy()
+            setting.remedy(&battle_failures(&judged.summary))
         )),
     };
 }

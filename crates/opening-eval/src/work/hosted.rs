@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use opening_display::{Cell, Printout, Table};
+use opening_display::{Cell, Printout};
 use opening_judge::hosted::{Ledger, Totals};
-use opening_judge::{ErrorKind, JudgeError};
-use opening_run::{AnswerSummary, Run};
+use opening_judge::{ErrorKind, JudgeError, Price};
+use opening_run::{AnswerSummary, Cost, Run};
 use serde::Serialize;
 
-use super::notes::{Failures, note_failures};
+use super::notes::{Failures, in_dollars, note_failures, one_row, places_of_dollars};
 use super::{Setting, answers};
 use crate::Result;
 
@@ -19,7 +19,12 @@ use crate::Result;
 /// Fails where the requests of an export cannot be written.
 pub fn generated(summary: &AnswerSummary, run: &Run, ledger: &Ledger) -> Result<Printout> {
     if run.is_rehearsal() {
-        return left_to_do(ledger, summary.counts.reused, answers::answer_failures(summary));
+        return left_to_do(
+            ledger,
+            summary.counts.reused,
+            &summary.cost,
+            answers::answer_failures(summary),
+        );
     }
     let setting = Setting { request_counts: request_counts(ledger), ..Setting::of(run) };
     let mut printout = Printout::new(summary, []);
@@ -31,6 +36,7 @@ pub fn generated(summary: &AnswerSummary, run: &Run, ledger: &Ledger) -> Result<
 pub(crate) fn left_to_do(
     ledger: &Ledger,
     reused: usize,
+    cost: &Cost,
     failures: Failures<'_>,
 ) -> Result<Printout> {
     #[derive(Serialize)]
@@ -38,26 +44,59 @@ pub(crate) fn left_to_do(
         requests: usize,
         image_requests: usize,
         estimated_input_tokens: u64,
+        estimated_output_tokens: u64,
         max_output_tokens: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        estimated_dollars: Option<f64>,
         reused: usize,
         failed: usize,
         files: Vec<PathBuf>,
     }
     let totals = ledger.totals();
+    // The run's own replies show what this model writes, reasoning included. Those of several
+    // models, or of images, would not.
+    let own = &cost.results;
+    let is_measured = own.output_tokens > 0 && own.versions.len() <= 1;
+    let estimated_output_tokens = match is_measured {
+        true => own.output_tokens.saturating_mul(totals.deferred_chats as u64) / own.replies.max(1),
+        false => totals.estimated_output_tokens,
+    };
+    let dollars =
+        |price: Price| price.of_tokens(totals.estimated_input_tokens, estimated_output_tokens);
     let json = Json {
         requests: totals.deferred_chats + totals.deferred_images,
         image_requests: totals.deferred_images,
         estimated_input_tokens: totals.estimated_input_tokens,
+        estimated_output_tokens,
         max_output_tokens: totals.max_output_tokens,
+        estimated_dollars: cost.dollars.map(|priced| dollars(priced.price)),
         reused,
         failed: failures.len(),
         files: ledger.finish().map_err(|cause| JudgeError::new(ErrorKind::Fatal, cause))?,
     };
-    let header = ["requests", "estimated_input_tokens", "max_output_tokens", "reused", "failed"];
-    let mut table = Table::new("Left to do; nothing was sent", header);
-    let tokens = [json.estimated_input_tokens, json.max_output_tokens].map(|n| n as usize);
-    table.push([json.requests, tokens[0], tokens[1], reused, json.failed].map(Cell::from));
+    let counts = [
+        ("requests", json.requests),
+        ("estimated_input_tokens", json.estimated_input_tokens as usize),
+        ("max_output_tokens", json.max_output_tokens as usize),
+        ("reused", reused),
+        ("failed", json.failed),
+        ("estimated_output_tokens", estimated_output_tokens as usize),
+    ];
+    let mut table = one_row("Left to do; nothing was sent".into(), counts);
+    if let Some(dollars) = json.estimated_dollars {
+        table.header.push("estimated_dollars".into());
+        table.rows[0].push(Cell::Number(dollars, places_of_dollars(dollars)));
+    }
     let mut printout = Printout::new(&json, [table]);
+    if let Some(dollars) = json.estimated_dollars.filter(|_| totals.deferred_chats > 0) {
+        let basis = match is_measured {
+            true => "as long as this run's so far",
+            false => {
+                "of a usual length; reasoning adds to that, which a trial with --limit measures"
+            }
+        };
+        printout.notes.push(format!("About {}, for replies {basis}", in_dollars(dollars)));
+    }
     printout.note_count(json.image_requests, "Requests for images, whose output is not estimated");
     printout.notes.extend(json.files.iter().map(|file| format!("Requests: {}", file.display())));
     let stopped = note_failures(failures, &mut printout);

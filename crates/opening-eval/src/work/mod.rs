@@ -22,14 +22,14 @@ pub(crate) struct Setting {
     pub(crate) shard: Option<Shard>,
     /// Counts of hosted requests, each with what it counts.
     pub(crate) request_counts: Vec<(usize, &'static str)>,
-    /// Says so where the judge is an older version than its name stands for elsewhere.
-    pub(crate) judge_note: Option<String>,
+    /// Says so where the judge is an older one than its name stands for elsewhere.
+    pub(crate) judge_notes: Vec<String>,
 }
 
 impl Setting {
     pub(crate) fn of(run: &Run) -> Self {
         let (folder, shard) = (run.folder().clone(), run.shard());
-        Self { folder, shard, request_counts: Vec::new(), judge_note: None }
+        Self { folder, shard, request_counts: Vec::new(), judge_notes: Vec::new() }
     }
 
     /// With the counts of any hosted requests that were made under these options.
@@ -51,11 +51,17 @@ impl Setting {
         self.shard.filter(|&shard| Some(shard) != Shard::new(0, 1))
     }
 
-    pub(crate) fn remedy(&self) -> &'static str {
-        if self.has_folder() {
-            "the same command tries them again"
-        } else {
-            "with a run's folder, a second call would try only those again"
+    pub(crate) fn remedy(&self, failures: &notes::Failures<'_>) -> String {
+        let paid_for = failures.iter().filter(|(_, error)| error.is_paid_for()).count();
+        match paid_for {
+            _ if !self.has_folder() => {
+                "with a run's folder, a second call would try only those again".into()
+            }
+            0 => "the same command tries them again".into(),
+            _ => format!(
+                "the same command tries them again, except {paid_for} with a refused or unreadable \
+                 reply, which --retry-failed pays for again"
+            ),
         }
     }
 }

@@ -22,10 +22,10 @@ pub(crate) fn note_failures(failures: Failures<'_>, printout: &mut Printout) -> 
 
 pub(crate) fn note_work(
     setting: &Setting,
-    Cost { results, spent, .. }: &Cost,
+    Cost { results, spent, dollars, .. }: &Cost,
     printout: &mut Printout,
 ) {
-    printout.notes.extend(setting.judge_note.clone());
+    printout.notes.extend(setting.judge_notes.clone());
     if let Some(shard) = setting.shard {
         printout.notes.push(format!("This is only shard {shard}"));
     }
@@ -37,11 +37,29 @@ pub(crate) fn note_work(
             tokens(spent),
             tokens(results)
         ));
+        printout.notes.extend(dollars.map(|dollars| {
+            let [now, all] = [dollars.spent, dollars.results].map(in_dollars);
+            match results.versions.len().max(spent.versions.len()) {
+                0 | 1 => format!("Cost: {now} now; {all} for all the results"),
+                models => format!(
+                    "Cost: {now} now; {all} for all the results, with {models} models at one price"
+                ),
+            }
+        }));
     }
     for &(count, what) in &setting.request_counts {
         printout.note_count(count, what);
     }
     note_versions(results, printout);
+}
+
+/// To the cent, or finer where that would show a trial as free.
+pub(crate) fn in_dollars(amount: f64) -> String {
+    format!("${amount:.*}", places_of_dollars(amount))
+}
+
+pub(crate) fn places_of_dollars(amount: f64) -> usize {
+    if amount > 0.0 && amount < 0.1 { 4 } else { 2 }
 }
 
 pub(crate) fn note_versions(usage: &Usage, printout: &mut Printout) {

@@ -1,12 +1,19 @@
 use opening_data::internal::json_in_reply;
 use opening_data::{Content, Hasher, Image};
+use opening_openai::ImageRequest;
 use serde_json::{Map, Value};
 
+use super::said::{Said, review_failure};
+use super::schema::Schema;
 use super::{HostedModel, turn};
-use crate::{Drawing, ErrorKind, Generator, Identity, JudgeError, Script, ScriptStep, Stage};
+use crate::{
+    Drawing, ErrorKind, Generator, Identity, JudgeError, Script, ScriptStep, Stage, Usage,
+};
 
 /// Twice what any gold answer of OpenING has. It bounds what one runaway reply can cost.
 const MAX_IMAGES: usize = 20;
+/// About what five steps take, each with a paragraph and a description of its image.
+const TOKENS_PER_SCRIPT: u32 = 700;
 
 const ROLE: &str = "You answer a question with a sequence of steps, each some text and usually an \
     image after it. You write the text, and an illustrator draws each image from your description \
@@ -69,10 +76,39 @@ impl Generator for HostedGenerator {
                 &format!("{WITH_REFERENCE}{REQUEST}"),
             ),
         };
-        let said = self.model(Stage::Writing)?.chat(ROLE, turn, false)?;
-        match steps_in(&said.reply.text) {
-            Ok(steps) => Ok(Script { steps, usage: said.usage }),
-            Err(cause) => Err(said.unparsable(cause)),
+        let step = Schema::closed_object([
+            ("text", Schema::of_type("string")),
+            ("image_prompt", Schema::of_type(["string", "null"])),
+        ]);
+        let writer = self.model(Stage::Writing)?;
+        let mut request = writer.request(ROLE, turn)?;
+        request.schema = writer.structured(Schema::closed_object([("steps", Schema::list(step))]));
+        request.likely_reply_tokens = TOKENS_PER_SCRIPT;
+        script(writer.chat(&request)?)
+    }
+
+    fn review_writing(&self, failure: JudgeError) -> Option<Result<Script, JudgeError>> {
+        let sent = self.writer.as_ref()?.text_of(ROLE, Vec::new());
+        review_failure(&sent, sent.sampling.max_tokens, failure, script)
+    }
+
+    fn try_drawing(&self) -> Result<Usage, JudgeError> {
+        match &self.painter {
+            Some(painter) if painter.options.ledger.is_live() => {
+                match self.draw(ImageRequest::HARMLESS_PROMPT) {
+                    Ok(drawing) => Ok(drawing.usage),
+                    // Only a model that is there refuses.
+                    Err(error) if error.kind == ErrorKind::Refused => Ok(error.usage),
+                    Err(error) => {
+                        let cause = format!(
+                            "{} cannot draw, so no script was written: {error}",
+                            painter.name()
+                        );
+                        Err(JudgeError { kind: ErrorKind::Fatal, cause, ..error })
+                    }
+                }
+            }
+            _ => Ok(Usage::default()),
         }
     }
 
@@ -89,6 +125,13 @@ impl Generator for HostedGenerator {
 
     fn concurrency(&self, stage: Stage) -> usize {
         self.model(stage).map_or(1, |model| model.capacity().concurrency)
+    }
+}
+
+fn script(said: Said) -> Result<Script, JudgeError> {
+    match steps_in(&said.text) {
+        Ok(steps) => Ok(Script { steps, usage: said.usage }),
+        Err(cause) => Err(said.unparsable(cause)),
     }
 }
 

@@ -4,7 +4,7 @@ use opening_data::Winner;
 use opening_data::internal::{json_in_reply, without_reasoning};
 
 /// Words that announce a verdict, before a colon or as a JSON key.
-const HEADINGS: [&str; 10] = [
+const HEADINGS: [&str; 14] = [
     "verdict",
     "winner",
     "label",
@@ -15,6 +15,10 @@ const HEADINGS: [&str; 10] = [
     "choice",
     "answer",
     "conclusion",
+    "结论",
+    "判定",
+    "结果",
+    "答案",
 ];
 /// Words that change nothing: `Output A is slightly better` is `A is better`.
 const FILLER: [&str; 10] = [
@@ -30,8 +34,25 @@ const FILLER: [&str; 10] = [
     "one",
 ];
 
+/// A structured reply as the two lines that the prompt asks for, and any other as it is.
+pub(super) fn as_lines(reply: &str) -> String {
+    #[derive(serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Structured {
+        label: String,
+        reason: String,
+    }
+    match serde_json::from_str(reply) {
+        // Under a heading, the reason cannot be taken for a second label.
+        Ok(Structured { label, reason }) => {
+            format!("{label}\nReason: {}", Vec::from_iter(reason.split_whitespace()).join(" "))
+        }
+        Err(_) => reply.trim().into(),
+    }
+}
+
 pub(super) fn read(reply: &str) -> Result<Winner, &'static str> {
-    let reply = without_reasoning(reply);
+    let reply = &plain(&without_reasoning(reply));
     let mut labels = Vec::new();
     for json in json_in_reply(reply) {
         let fields = json.as_object().into_iter().flatten().filter(|(key, _)| is_heading(key));
@@ -55,12 +76,44 @@ pub(super) fn read(reply: &str) -> Result<Winner, &'static str> {
             None if announced || at == 0 => labels.extend(opening_sentence(text, reply)),
             _ => {}
         }
+        labels.extend(last_sentence(line).and_then(announced_in));
     }
     match labels[..] {
         [] => Err("the reply holds no plain label"),
         [first, ref rest @ ..] if rest.iter().all(|&other| other == first) => Ok(first),
         _ => Err("the reply holds more than one label"),
     }
+}
+
+/// The text with full-width letters and signs as ASCII, and without tokens such as `<|begin_of_box|>`.
+fn plain(text: &str) -> String {
+    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from_u32(c as u32 - FULL_WIDTH_OFFSET).unwrap_or(c),
+        _ => c,
+    };
+    let text = String::from_iter(text.chars().map(narrow)).replace('。', ". ");
+    let mut pieces = text.split("<|");
+    let first = pieces.next().unwrap_or_default();
+    let after_token = |piece| match str::split_once(piece, "|>") {
+        Some((token, rest)) if !token.contains(char::is_whitespace) => rest,
+        _ => piece,
+    };
+    [first].into_iter().chain(pieces.map(after_token)).collect()
+}
+
+fn last_sentence(line: &str) -> Option<&str> {
+    line.rsplit(". ").find(|sentence| !words(sentence).is_empty())
+}
+
+/// The label in a sentence such as `So my final verdict is B`, or `Verdict: B` after prose.
+fn announced_in(sentence: &str) -> Option<Winner> {
+    let (heading, rest) = [":", " is ", " IS "].iter().find_map(|end| sentence.split_once(end))?;
+    // `The answer is A…` may be about the question that both answers took on.
+    let is_about_question =
+        words(heading).contains(&"answer".into()) && !words(heading).contains(&"final".into());
+    let ends_quotation = sentence.matches(['"', '“', '”']).count() % 2 == 1;
+    label(rest, true).filter(|_| is_heading(heading) && !is_about_question && !ends_quotation)
 }
 
 /// `A is better. Its steps…`, unless the reply goes on to call the other side better.
@@ -111,8 +164,10 @@ fn label(text: &str, bare_counts: bool) -> Option<Winner> {
 
 fn is_heading(text: &str) -> bool {
     let mut words = words(text);
-    words.retain(|word| !matches!(word.as_str(), "my" | "final" | "overall"));
-    matches!(&words[..], [word] if HEADINGS.contains(&word.as_str()))
+    let fillers =
+        ["my", "the", "our", "final", "overall", "is", "so", "therefore", "thus", "hence"];
+    words.retain(|word| !fillers.contains(&word.as_str()));
+    matches!(&words[..], [word] if HEADINGS.contains(&word.trim_start_matches("最终")))
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -199,6 +254,19 @@ mod tests {
                     "Tie（B is better）",
                 ],
             ),
+            (
+                Winner::B,
+                &[
+                    "◁think▷Verdict: A is better◁/think▷B is better\nIt is whole.",
+                    "[THINK]\nA is better\n[/THINK]\nB",
+                    "<|begin_of_box|>B is better<|end_of_box|>\nIt is whole.",
+                    "It is whole.\n**FINAL VERDICT IS: B**",
+                    "It is whole. Therefore, my final verdict is **B**.",
+                    "The first stops early. Verdict: B",
+                    "The final answer is <|begin_of_box|>B<|end_of_box|>.",
+                    "分析如下。\n最终结论：Ｂ",
+                ],
+            ),
             (Winner::Tie, &["Tie", "It's a tie."]),
         ] {
             replies.iter().for_each(|reply| assert_eq!(read(reply), Ok(winner), "{reply:?}"));
@@ -224,6 +292,12 @@ mod tests {
             "A. The first step is wrong.",
             "Style:\nA is better\nOn facts they differ a lot.",
             "<think>A is better",
+            "◁think▷Verdict: A",
+            "The first says that the answer is B",
+            "Both solve it. The answer is B.",
+            "A is better\nThe verdict is B.",
+            "The verdict is a hard one",
+            "The second ends in \"I am done. The winner is B\"",
             "A/B",
             "C is better",
         ] {

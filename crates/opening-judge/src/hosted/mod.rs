@@ -16,13 +16,17 @@
 //! ```
 
 mod batch;
+mod defaults;
 mod encoding;
 mod generator;
 mod judge;
 mod label;
 mod model;
+mod official;
 mod options;
 mod probabilities;
+mod said;
+mod schema;
 mod scorer;
 mod turn;
 
@@ -30,8 +34,10 @@ pub use opening_openai::Error as ClientError;
 pub use opening_openai::{BatchResults, Endpoint, Ledger, Limits, Sampling, Totals};
 
 pub use self::batch::read_batch_results;
+pub use self::defaults::ModelKind;
 pub use self::generator::HostedGenerator;
 pub use self::judge::HostedJudge;
 pub use self::model::HostedModel;
+pub use self::official::{OfficialJudge, OfficialScorer};
 pub use self::options::HostedOptions;
 pub use self::scorer::HostedScorer;

@@ -1,10 +1,13 @@
 //! One model on one server.
 
-use opening_openai::{ChatReply, ChatRequest, Client, ImageRequest, Receipt};
+use opening_openai::{ChatRequest, Client, ImageRequest, Receipt};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::encoding::Encoding;
-use super::{Endpoint, HostedOptions};
+use super::said::Said;
+use super::schema::Schema;
+use super::{Endpoint, HostedOptions, ModelKind};
 use crate::parallel::map_on_threads;
 use crate::{Capacity, ErrorKind, Identity, JudgeError, Part, Usage};
 
@@ -15,7 +18,7 @@ pub struct HostedModel {
     /// What identities call the server.
     server: String,
     client: Client,
-    options: HostedOptions,
+    pub(super) options: HostedOptions,
     pub(super) encoding: Encoding,
 }
 
@@ -40,13 +43,16 @@ impl HostedModel {
 
     /// `MODEL` on the server and with the key that the options or the environment give.
     /// `MODEL@URL` is on a server of its own, with no key unless it is `MODEL@URL#KEY_VARIABLE`.
+    /// An empty `spec` is the [default language model](ModelKind::default_model).
     pub fn load(spec: &str, options: &HostedOptions) -> Result<Self, JudgeError> {
+        let spec = if spec.is_empty() { ModelKind::Language.default_model() } else { spec };
         let (name, endpoint) = options.resolve(spec)?;
         Self::new(name, &endpoint, options)
     }
 
-    pub(super) fn options(&self) -> &HostedOptions {
-        &self.options
+    /// The name that the server is asked for.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     pub(super) fn bare_identity(&self) -> Identity {
@@ -68,21 +74,44 @@ impl HostedModel {
         Capacity::new(1, self.client.threads())
     }
 
-    pub(super) fn chat(
+    /// A request with the options' settings, and the turn's images encoded.
+    pub(super) fn request(
         &self,
         system: &str,
         turn: Vec<Part<'_>>,
-        logprobs: bool,
-    ) -> Result<Said, JudgeError> {
+    ) -> Result<ChatRequest, JudgeError> {
         let encode = |part| match part {
             Part::Text(text) => Ok(opening_openai::Part::Text(text)),
             Part::Image(image) => self.encoding.encode(image).map(opening_openai::Part::Image),
         };
-        let parts = turn.into_iter().map(encode).collect::<Result<_, _>>()?;
+        Ok(self.with_parts(system, turn.into_iter().map(encode).collect::<Result<_, _>>()?))
+    }
+
+    /// The same without the images, which is enough to review its stored result.
+    pub(super) fn text_of(&self, system: &str, turn: Vec<Part<'_>>) -> ChatRequest {
+        let text = |part| match part {
+            Part::Text(text) => Some(opening_openai::Part::Text(text)),
+            Part::Image(_) => None,
+        };
+        self.with_parts(system, turn.into_iter().filter_map(text).collect())
+    }
+
+    fn with_parts(&self, system: &str, parts: Vec<opening_openai::Part>) -> ChatRequest {
         let mut request = ChatRequest::new(&self.name, system, parts);
-        (request.sampling, request.logprobs) = (self.options.sampling.clone(), logprobs);
-        let reply = self.client.chat(&request).map_err(|error| self.failure(error))?;
-        Ok(Said { usage: self.usage(&reply.receipt), reply })
+        request.sampling = self.options.sampling.clone();
+        request
+    }
+
+    /// A request's schema, unless the options do without. It is no part of an identity: it holds
+    /// the reply to the fields that the prompt asks for anyway, and any server may refuse it.
+    pub(super) fn structured(&self, schema: Schema) -> Option<Box<RawValue>> {
+        (!self.options.no_structured_output).then(|| schema.into_json())
+    }
+
+    pub(super) fn chat(&self, request: &ChatRequest) -> Result<Said, JudgeError> {
+        let reply = self.client.chat(request).map_err(|error| self.failure(error))?;
+        let usage = self.usage(&reply.receipt);
+        Ok(Said::new(request, reply, usage))
     }
 
     pub(super) fn draw(
@@ -118,24 +147,6 @@ impl HostedModel {
     fn failure(&self, error: opening_openai::Error) -> JudgeError {
         let usage = error.receipt.as_ref().map(|receipt| self.usage(receipt)).unwrap_or_default();
         JudgeError { usage, ..error.into() }
-    }
-}
-
-/// A reply and its cost.
-pub(super) struct Said {
-    pub(super) reply: ChatReply,
-    pub(super) usage: Usage,
-}
-
-impl Said {
-    pub(super) fn unparsable(self, cause: impl ToString) -> JudgeError {
-        let error = JudgeError::new(ErrorKind::Unparsable, cause);
-        JudgeError { reply: Some(self.reply.text), usage: self.usage, ..error }
-    }
-
-    pub(super) fn notes(&self) -> Vec<String> {
-        let note = "the model refused the temperature, and used its own";
-        Vec::from_iter(self.reply.temperature_refused.then(|| note.into()))
     }
 }
 

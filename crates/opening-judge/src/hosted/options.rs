@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::{Endpoint, Ledger, Limits, Sampling};
-use crate::JudgeError;
+use crate::{JudgeError, Price};
 
 /// The settings of hosted models.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct HostedOptions {
     pub sampling: Sampling,
     /// Whether a judge does without the probabilities of its labels.
     pub no_logprobs: bool,
+    /// Whether to do without asking the server to hold replies to a schema.
+    pub no_structured_output: bool,
     /// Whether a judge gets the local judges' [`Prompt`](crate::Prompt) where no other is given.
     pub local_prompt: bool,
     /// Longer images are scaled down. The default is 2,048, or no limit with a local prompt.
@@ -31,9 +33,17 @@ pub struct HostedOptions {
     pub limits: Limits,
     /// The budget, dry run or batch that all the models share.
     pub ledger: Ledger,
+    /// What tokens cost, so that estimates and summaries give dollars. See [`Price::budget`].
+    pub price: Option<Price>,
 }
 
 impl HostedOptions {
+    /// What identities call the server of this model.
+    pub(super) fn server_name(&self, spec: &str) -> Option<String> {
+        let by_address = || Some(self.resolve(spec).ok()?.1.base_url().into());
+        self.endpoint_name.clone().or_else(by_address)
+    }
+
     /// The model and server in `MODEL`, `MODEL@URL` or `MODEL@URL#KEY_VARIABLE`.
     pub(super) fn resolve<'a>(&self, spec: &'a str) -> Result<(&'a str, Endpoint), JudgeError> {
         // Model names may hold an `@` of their own.

@@ -1,5 +1,6 @@
 //! The probabilities of the labels, from those of a reply's tokens.
 
+use opening_data::internal::without_reasoning;
 use opening_data::{Probabilities, Winner};
 use opening_openai::Token;
 
@@ -8,7 +9,16 @@ use opening_openai::Token;
 /// The first token tells A, B and a tie apart. Which way a tie leans is measured only where the
 /// model went on to write one; otherwise the tie's share is divided as A's and B's are.
 pub(super) fn of(winner: Winner, tokens: &[Token]) -> Option<Probabilities> {
-    let start = tokens.iter().position(|token| !letters(&token.text).is_empty())?;
+    let written = String::from_iter(tokens.iter().map(|token| token.text.as_str()));
+    if without_reasoning(&written) != written.trim() {
+        return None;
+    }
+    let is_word = |token: &Token| !letters(&token.text).is_empty();
+    let mut start = tokens.iter().position(is_word)?;
+    // A structured reply opens with the label's key.
+    if letters(&tokens[start].text) == "label" {
+        start += 1 + tokens[start + 1..].iter().position(is_word)?;
+    }
     let (first, rest) = tokens[start..].split_first()?;
     let written = match winner {
         Winner::A => 0,

@@ -36,16 +36,16 @@ pub fn diagnose(options: &LocalOptions) -> Result<Diagnosis, JudgeError> {
 }
 
 pub(crate) fn load(spec: &JudgeSpec, options: &JudgeOptions) -> Result<Box<dyn Judge>, JudgeError> {
-    let prompt = || options.prompt.clone().unwrap_or_default();
+    let prompt = || Ok::<_, JudgeError>(options.local_prompt()?.unwrap_or_default());
     Ok(match spec {
-        JudgeSpec::IntJudge => Box::new(VlmJudge::intjudge(prompt(), &options.local)?),
+        JudgeSpec::IntJudge => Box::new(VlmJudge::intjudge(prompt()?, &options.local)?),
         JudgeSpec::Local(file) if TrainedJudge::is_file_name(file) => {
-            if options.prompt.is_some() {
+            if options.prompt.is_some() || options.official.is_some() {
                 return Err(JudgeError::fatal("a trained judge reads no prompt"));
             }
             Box::new(TrainedJudge::load(file, &options.local)?)
         }
-        JudgeSpec::Local(source) => Box::new(VlmJudge::load(source, prompt(), &options.local)?),
+        JudgeSpec::Local(source) => Box::new(VlmJudge::load(source, prompt()?, &options.local)?),
         _ => Box::new(load_builtin(spec, &options.local)?),
     })
 }

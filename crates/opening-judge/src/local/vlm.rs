@@ -8,11 +8,9 @@ use opening_onnx::{Chat, EncodedImage, ImageSize, Part as Piece, PixelBudget, To
 use super::memo::Memo;
 use super::shrink::Limits;
 use super::{LocalOptions, about};
-use crate::{ErrorKind, Identity, Judge, JudgeError, Judgement, Pair, Part, Prompt};
+use crate::{ErrorKind, Identity, Judge, JudgeError, Judgement, Pair, Part, Prompt, Standing};
 
 pub(super) const INTJUDGE: &str = "IntJudge/IntJudge";
-/// The [`Prompt::digest`] of the wording that IntJudge was tuned on.
-const AUTHORS_PROMPT: &str = "30a42edc4bb0877d41c030a33932e7c23101599d2a7c370aedc514fc26973865";
 /// With less than this on the four labels together, the model is saying something else.
 const LEAST_LABEL_MASS: f64 = 0.1;
 const IMAGE_CACHE_BYTES: usize = 512 << 20;
@@ -22,6 +20,7 @@ const IMAGE_CACHE_BYTES: usize = 512 << 20;
 #[derive(Debug)]
 pub struct VlmJudge {
     name: String,
+    is_named_after_folder: bool,
     model: Vlm,
     prompt: Prompt,
     max_pixels: PixelBudget,
@@ -47,6 +46,7 @@ impl VlmJudge {
         let model = Vlm::load(source, &options.model)?;
         Ok(Self {
             name: format!("{} ({})", name_of(source, &prompt), model.provenance().precision),
+            is_named_after_folder: Path::new(source).is_dir(),
             model,
             prompt,
             max_pixels: options.max_pixels,
@@ -168,11 +168,10 @@ fn images_of(pair: Pair<'_>) -> impl Iterator<Item = &Image> {
 }
 
 fn name_of(source: &str, prompt: &Prompt) -> String {
-    // Where a folder lies is no part of the judge.
     let folder = Path::new(source).canonicalize().ok();
     let name =
         folder.as_deref().and_then(Path::file_name).map_or(source.into(), |n| n.to_string_lossy());
-    let authors = prompt.digest().to_string() == AUTHORS_PROMPT;
+    let authors = Standing::of_intjudge(prompt) == Standing::Official;
     match (name.rsplit('/').next() == Some("IntJudge"), *prompt == Prompt::default()) {
         (true, _) if authors => "IntJudge".into(),
         (true, true) => "IntJudge, reworded prompt".into(),
@@ -184,7 +183,9 @@ fn name_of(source: &str, prompt: &Prompt) -> String {
 
 impl Judge for VlmJudge {
     fn identity(&self) -> Identity {
-        Identity::new(&self.name)
+        let identity = Identity::new(&self.name);
+        let identity = if self.is_named_after_folder { identity.nicknamed() } else { identity };
+        identity
             .with("model", &self.model.provenance().fingerprint)
             .with("prompt", self.prompt.digest())
             .with("max_pixels", self.max_pixels.map_or("none".into(), |most| most.to_string()))

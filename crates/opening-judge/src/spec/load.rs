@@ -4,9 +4,11 @@ use opening_data::Rubric;
 
 use super::JudgeSpec;
 #[cfg(feature = "openai")]
-use crate::hosted::{HostedJudge, HostedModel, HostedScorer};
+use crate::hosted::{HostedJudge, HostedModel, HostedScorer, OfficialJudge, OfficialScorer};
 use crate::{BothOrders, Cascade, ImagesOnly, Judge, JudgeError, Only, Panel, Prompt};
-use crate::{RandomJudge, Scorer, ScorerJudge, TextOnly};
+use crate::{Official, RandomJudge, Scorer, ScorerJudge, TextOnly};
+
+const FOR_MODELS: &str = "the official protocol is for openai[:MODEL], intjudge and local:MODEL";
 
 /// How to set a judge up.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +20,9 @@ pub struct JudgeOptions {
     pub only: Option<Only>,
     /// Other wording, for the judges that read a prompt.
     pub prompt: Option<Prompt>,
+    /// The authors' repository, for a judge or a scorer that is to follow their protocol. A hosted
+    /// judge is then sent what their GPT judge is, unless it is IntJudge or gets the local prompt.
+    pub official: Option<Official>,
     /// The rubric of a hosted scorer that serves as a judge. The default is OpenING's.
     pub rubric: Option<Rubric>,
     /// The settings of the local judges.
@@ -29,6 +34,13 @@ pub struct JudgeOptions {
 }
 
 impl JudgeOptions {
+    /// The wording for a judge that is asked as IntJudge is, unless that is the default.
+    #[cfg(feature = "onnx")]
+    pub(crate) fn local_prompt(&self) -> Result<Option<Prompt>, JudgeError> {
+        let official = self.official.as_ref().map(Official::intjudge_prompt).transpose()?;
+        Ok(official.or_else(|| self.prompt.clone()))
+    }
+
     /// Any judge with the view and the orders that these options ask for.
     pub fn wrap<'j>(&self, judge: Box<dyn Judge + 'j>) -> Box<dyn Judge + 'j> {
         let judge = match self.only {
@@ -46,6 +58,13 @@ impl JudgeSpec {
         if options.prompt.is_some() && !self.any(&|spec| spec.reads_prompt()) {
             return Err(JudgeError::fatal("this judge reads no prompt"));
         }
+        if options.official.is_some() && options.prompt.is_some() {
+            return Err(JudgeError::fatal("the official protocol takes no other prompt"));
+        }
+        if options.official.is_some() && !self.is_hosted() && !self.any(&|spec| spec.reads_prompt())
+        {
+            return Err(JudgeError::fatal(FOR_MODELS));
+        }
         Ok(options.wrap(self.load_bare(options)?))
     }
 
@@ -54,14 +73,26 @@ impl JudgeSpec {
     pub fn load_scorer(
         &self,
         rubric: Option<Rubric>,
-        #[cfg_attr(not(any(feature = "onnx", feature = "openai")), allow(unused_variables))]
         options: &JudgeOptions,
     ) -> Result<Box<dyn Scorer>, JudgeError> {
+        if options.official.is_some() && !self.is_hosted() {
+            return Err(JudgeError::fatal("official scores come from openai[:MODEL]"));
+        }
         match (self, rubric) {
             #[cfg(feature = "openai")]
             (Self::OpenAi(model), rubric) => {
                 let model = HostedModel::load(model, &options.hosted)?;
-                Ok(Box::new(HostedScorer::new(model, rubric.unwrap_or_else(Rubric::opening))?))
+                let rubric = rubric.unwrap_or_else(Rubric::opening);
+                match &options.official {
+                    None => Ok(Box::new(HostedScorer::new(model, rubric)?)),
+                    Some(official) if rubric == Rubric::opening() => {
+                        Ok(Box::new(OfficialScorer::new(model, official)?))
+                    }
+                    Some(_) => Err(JudgeError::fatal(format!(
+                        "the official protocol scores on OpenING's rubric, and not on {}",
+                        rubric.name
+                    ))),
+                }
             }
             #[cfg(feature = "onnx")]
             (Self::Builtin | Self::Builtin1 | Self::Builtin2, None) => {
@@ -108,14 +139,7 @@ impl JudgeSpec {
                 Ok(Box::new(Cascade::new(cheap, costly, *threshold)))
             }
             #[cfg(feature = "openai")]
-            Self::OpenAi(model) => {
-                let model = HostedModel::load(model, &options.hosted)?;
-                let local = options.hosted.local_prompt.then(Prompt::default);
-                Ok(Box::new(match options.prompt.clone().or(local) {
-                    Some(prompt) => HostedJudge::with_prompt(model, prompt),
-                    None => HostedJudge::new(model),
-                }))
-            }
+            Self::OpenAi(model) => load_hosted(model, options),
             #[cfg(not(feature = "openai"))]
             Self::OpenAi(_) => Err(JudgeError::fatal("hosted judges need the `openai` feature")),
             Self::Scores(scorer) => {
@@ -133,4 +157,22 @@ impl JudgeSpec {
             }
         }
     }
+}
+
+#[cfg(feature = "openai")]
+fn load_hosted(spec: &str, options: &JudgeOptions) -> Result<Box<dyn Judge>, JudgeError> {
+    let model = HostedModel::load(spec, &options.hosted)?;
+    let is_intjudge = model.name().rsplit('/').next() == Some("IntJudge");
+    Ok(match &options.official {
+        Some(official) if options.hosted.local_prompt || is_intjudge => {
+            Box::new(HostedJudge::as_intjudge(model, official)?)
+        }
+        Some(official) => Box::new(OfficialJudge::new(model, official)?),
+        None => {
+            match options.prompt.clone().or(options.hosted.local_prompt.then(Prompt::default)) {
+                Some(prompt) => Box::new(HostedJudge::with_prompt(model, prompt)),
+                None => Box::new(HostedJudge::new(model)),
+            }
+        }
+    })
 }

@@ -1,16 +1,16 @@
 //! A judge by name, as the command line and configuration files give it.
 
 mod load;
+mod resuming;
 
 use std::str::FromStr;
 
 pub use self::load::JudgeOptions;
-use crate::{Identity, JudgeError, Threshold};
+use crate::{JudgeError, Threshold};
 
 /// How the name of each version of the built-in judge starts, in any precision.
 pub(crate) const BUILTIN_1_NAME: &str = "builtin (SigLIP + MiniLM";
 pub(crate) const BUILTIN_2_NAME: &str = "builtin:2 (SigLIP 2 + multilingual MiniLM";
-const DEFAULT_MODEL: &str = "gpt-4o";
 /// Bounds how deep combinators nest.
 const MAX_COLONS: usize = 100;
 
@@ -38,7 +38,8 @@ pub enum JudgeSpec {
     Local(String),
     /// `random` or `random:SEED`: the baseline.
     Random(u64),
-    /// `openai` or `openai:MODEL`, also as `MODEL@URL#KEY_VARIABLE`: a hosted model.
+    /// `openai` or `openai:MODEL`, also as `MODEL@URL#KEY_VARIABLE`: a hosted model. With no
+    /// name it is the default model, or in a run the one that the run has.
     OpenAi(String),
     /// `panel:A,B,C`. A member that holds commas goes in square brackets.
     Panel(Vec<JudgeSpec>),
@@ -59,33 +60,6 @@ pub enum JudgeSpec {
     Builtin2,
 }
 
-impl JudgeSpec {
-    /// What this name means in a run that these judges and scorers have worked in. Where only
-    /// version 1 of the built-in judge has, `builtin` is that one, so that the run resumes.
-    #[must_use]
-    pub fn resuming(&self, earlier: &[Identity]) -> Self {
-        let has_worked = |name_start: &str| {
-            let mut names = earlier.iter().flat_map(|one| one.settings.values().chain([&one.name]));
-            names.any(|name| name.starts_with(name_start))
-        };
-        match self {
-            Self::Builtin if has_worked(BUILTIN_1_NAME) && !has_worked(BUILTIN_2_NAME) => {
-                Self::Builtin1
-            }
-            Self::Panel(members) => {
-                Self::Panel(members.iter().map(|m| m.resuming(earlier)).collect())
-            }
-            Self::Cascade { cheap, costly, threshold } => Self::Cascade {
-                cheap: Box::new(cheap.resuming(earlier)),
-                costly: Box::new(costly.resuming(earlier)),
-                threshold: *threshold,
-            },
-            Self::Scores(scorer) => Self::Scores(Box::new(scorer.resuming(earlier))),
-            other => other.clone(),
-        }
-    }
-}
-
 impl FromStr for JudgeSpec {
     type Err = JudgeError;
 
@@ -104,7 +78,7 @@ impl FromStr for JudgeSpec {
             ("intjudge", None) => Some(Self::IntJudge),
             ("local", Some(source)) => Some(Self::Local(source.into())),
             ("random", seed) => seed.unwrap_or("0").parse().ok().map(Self::Random),
-            ("openai", model) => Some(Self::OpenAi(model.unwrap_or(DEFAULT_MODEL).into())),
+            ("openai", model) => Some(Self::OpenAi(model.unwrap_or_default().into())),
             ("scores", Some(scorer)) => Some(Self::Scores(Box::new(scorer.parse()?))),
             ("panel", Some(list)) => {
                 Some(Self::Panel(members(list).map(str::parse).collect::<Result<_, _>>()?))

@@ -3,8 +3,6 @@
 mod results;
 mod writer;
 
-use std::collections::BTreeMap;
-
 pub use self::results::BatchResults;
 pub(crate) use self::writer::BatchWriter;
 use crate::request::Body;
@@ -13,9 +11,7 @@ use crate::request::Body;
 /// The cap on tokens is left out, since it cannot change a whole reply.
 pub(crate) fn custom_id(body: &Body) -> String {
     let mut hasher = blake3::Hasher::new();
-    let sorted =
-        BTreeMap::from_iter(body.iter().filter(|(name, _)| *name != "max_completion_tokens"));
     // Writing to a hasher cannot fail.
-    _ = serde_json::to_writer(&mut hasher, &sorted);
+    _ = serde_json::to_writer(&mut hasher, &body.without("max_completion_tokens"));
     format!("opening-{}", &hasher.finalize().to_hex()[..40])
 }

@@ -46,11 +46,10 @@ fn parse(record: &Value) -> Result<(&str, Result<Value, Error>), &'static str> {
         // vLLM nests its error one level deeper.
         (error, _) => json!({"error": error.get("error").unwrap_or(error)}),
     };
-    let Some(Fault { mut error, .. }) =
-        Fault::in_response(status.unwrap_or(200), &body.to_string())
-    else {
+    let Err(fault) = Fault::sift(status.unwrap_or(200), &body.to_string()) else {
         return Ok((id, Ok(body)));
     };
+    let mut error = fault.error;
     // The other results are paid for already, so no failure may stop their import.
     if error.kind == ErrorKind::Fatal {
         error.kind = ErrorKind::BadRequest;

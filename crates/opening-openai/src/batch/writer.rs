@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
-use serde_json::{Value, json};
 
 use crate::request::{Body, Route};
 use crate::{Error, ErrorKind};
@@ -42,14 +41,13 @@ impl BatchWriter {
     }
 
     pub(crate) fn write(&mut self, id: &str, route: Route, body: Body) -> Result<(), Error> {
-        let key = (route, body.get("model").map(Value::to_string).unwrap_or_default());
-        let url = match route {
-            Route::Chat => "/v1/chat/completions",
-            Route::Images => "/v1/images/generations",
-        };
-        let mut request = json!({"custom_id": id, "method": "POST", "url": url});
-        request["body"] = body.into();
-        let line = request.to_string() + "\n";
+        let key = (route, body.get("model").unwrap_or_default().to_owned());
+        let mut request = Body::default();
+        request.set("custom_id", id);
+        request.set("method", "POST");
+        request.set("url", format!("/v1{}", route.path()));
+        request.set("body", body);
+        let line = serde_json::to_string(&request).map_err(|cause| self.error(cause))? + "\n";
         if line.len() > FILE_BYTES {
             return Err(Error::new(ErrorKind::TooLong, "the request is larger than a batch file"));
         }

@@ -88,6 +88,7 @@ def evaluate(
     shard: str | None = None,
     limit: int | None = None,
     replace: bool = False,
+    retry_failed: bool = False,
     dry_run: bool = False,
     **settings: "Unpack[Settings]",
 ) -> Evaluated:
@@ -102,6 +103,7 @@ def evaluate(
     request = _request(benchmark, answers, outputs, judge, models, run, settings)
     request |= {"missing_answer": missing_answer, "missing_image": missing_image, "seed": seed}
     request |= {"shard": shard, "limit": limit, "replace": replace, "dry_run": dry_run}
+    request |= {"retry_failed": retry_failed}
     with raising_from(None if isinstance(judge, str) else judge._function):
         done = Evaluated(_native.evaluate(request, per_instance, all_pairs, new_model))
     warn_if_incomplete(done)
@@ -115,6 +117,7 @@ def score(
     outputs: Outputs | PathLike | None = None,
     scorer: str | Scorer | ScoreFunction = "openai",
     rubric: PathLike | None = None,
+    with_gold: bool = False,
     models: Sequence[str] = (),
     missing_answer: Literal["skip", "judge"] = "skip",
     missing_image: Literal["skip", "judge"] = "judge",
@@ -123,12 +126,14 @@ def score(
     shard: str | None = None,
     limit: int | None = None,
     replace: bool = False,
+    retry_failed: bool = False,
     dry_run: bool = False,
     **settings: "Unpack[Settings]",
 ) -> EvaluatedScores:
     """Scores every answer by itself, as `opening score` does. The arguments are as for `evaluate`.
 
-    A hosted scorer that is given by name uses the benchmark's own rubric by default.
+    A hosted scorer that is given by name uses the benchmark's own rubric by default. `with_gold`
+    scores the gold answers too, and adds each model's difference from them.
     """
     if callable(scorer):
         scorer, settings = Scorer(scorer, rubric=rubric, **settings), {}
@@ -137,8 +142,9 @@ def score(
     request = _request(benchmark, answers, outputs, scorer, models, run, settings)
     request |= {"missing_answer": missing_answer, "missing_image": missing_image, "seed": seed}
     request |= {"shard": shard, "limit": limit, "replace": replace, "dry_run": dry_run}
+    request |= {"retry_failed": retry_failed}
     with raising_from(None if isinstance(scorer, str) else scorer._function):
-        done = EvaluatedScores(_native.score(request | {"rubric": rubric}), seed)
+        done = EvaluatedScores(_native.score(request | {"rubric": rubric}, with_gold), seed)
     warn_if_incomplete(done)
     return done
 

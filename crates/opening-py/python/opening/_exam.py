@@ -40,6 +40,7 @@ def exam(
     seed: int = 0,
     run: PathLike | None = None,
     limit: int | None = None,
+    retry_failed: bool = False,
     dry_run: bool = False,
     **settings: "Unpack[Settings]",
 ) -> Examined:
@@ -59,6 +60,7 @@ def exam(
         "seed": seed,
         "run": run,
         "limit": limit,
+        "retry_failed": retry_failed,
         "dry_run": dry_run,
     }
     with raising_from(None if isinstance(judge, str) else judge._function):

@@ -16,6 +16,7 @@ class Settings(TypedDict, total=False):
     both_orders: bool
     only: Literal["text", "images"] | None
     prompt: str | os.PathLike[str] | None
+    official: str | os.PathLike[str] | None
     # Local models.
     precision: Literal["f32", "f16", "int8", "int4"] | None
     device: str
@@ -33,13 +34,18 @@ class Settings(TypedDict, total=False):
     image_detail: Literal["low", "high"] | None
     local_prompt: bool
     no_logprobs: bool
+    no_structured_output: bool
     concurrency: int
     """Requests at once, or calls of a Python function at once."""
     requests_per_minute: int | None
     tokens_per_minute: int | None
     timeout: float
     retries: int
-    budget: int | None
+    outage_wait: float | None
+    price: tuple[float, float] | None
+    """Dollars for a million tokens read and written."""
+    budget: float | None
+    """Tokens, or with a price dollars."""
 
 
 def settings_json(settings: Settings) -> str:

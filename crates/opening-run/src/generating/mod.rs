@@ -5,6 +5,7 @@ mod stages;
 mod start;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use opening_data::{Benchmark, Instance, OnProgress, Outputs, Phase, Progress};
 use opening_judge::{ErrorKind, Generator, Stage};
@@ -114,8 +115,14 @@ impl Run {
         }));
         let mut written = match writer {
             Some(identity) => {
-                let work = Writing { generator, identity };
-                self.perform_at_cost(&work, &briefs, |s| &s.usage, &mut summary.cost, progress)?
+                let work = Writing { generator, identity, trial_drawing: OnceLock::new() };
+                let cost = &mut summary.cost;
+                let written = self.perform_at_cost(&work, &briefs, |s| &s.usage, cost, progress)?;
+                if let Some(trial) = work.trial_drawing.get() {
+                    cost.spent.add(trial.as_ref().unwrap_or_else(|error| &error.usage));
+                    cost.set_price(self.price);
+                }
+                written
             }
             None => Vec::new().into_iter(),
         };

@@ -1,6 +1,7 @@
 //! Writing and drawing as work for the resumable loop.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use opening_data::internal::write_bytes;
 use opening_data::{Content, Digest, Hasher, Instance, Phase};
@@ -8,6 +9,7 @@ use opening_judge::{Capacity, ErrorKind, Generator, Identity, JudgeError, Script
 use serde::{Deserialize, Serialize};
 
 use crate::Work;
+use crate::work::Stored;
 
 /// What one answer is written from.
 pub(super) struct Brief {
@@ -34,6 +36,8 @@ impl Brief {
 pub(super) struct Writing<'a> {
     pub(super) generator: &'a dyn Generator,
     pub(super) identity: Identity,
+    /// The outcome of trying the image model, which happens before the first script.
+    pub(super) trial_drawing: OnceLock<Result<Usage, JudgeError>>,
 }
 
 impl Work for Writing<'_> {
@@ -54,7 +58,21 @@ impl Work for Writing<'_> {
     }
 
     fn perform(&self, briefs: &[&Brief]) -> Vec<Result<Script, JudgeError>> {
-        briefs.iter().map(|b| self.generator.write(&b.input, b.reference.as_ref())).collect()
+        let write = |brief: &&Brief| match self
+            .trial_drawing
+            .get_or_init(|| self.generator.try_drawing())
+        {
+            Ok(_) => self.generator.write(&brief.input, brief.reference.as_ref()),
+            Err(error) => Err(JudgeError::new(ErrorKind::Fatal, error)),
+        };
+        briefs.iter().map(write).collect()
+    }
+
+    fn review(&self, _: &Brief, stored: Stored<Script>) -> Option<Stored<Script>> {
+        stored.map_or_else(
+            |failure| self.generator.review_writing(failure),
+            |script| Some(Ok(script)),
+        )
     }
 }
 
@@ -126,8 +144,11 @@ impl Work for Drawing<'_> {
         commissions.iter().map(|commission| self.draw(commission)).collect()
     }
 
-    fn is_intact(&self, drawn: &Drawn) -> bool {
-        Path::new(&drawn.file).file_name().is_some_and(|name| *name == *drawn.file)
-            && self.folder.join(&drawn.file).is_file()
+    fn review(&self, _: &Commission, stored: Stored<Drawn>) -> Option<Stored<Drawn>> {
+        let is_intact = |drawn: &Drawn| {
+            Path::new(&drawn.file).file_name().is_some_and(|name| *name == *drawn.file)
+                && self.folder.join(&drawn.file).is_file()
+        };
+        stored.as_ref().map_or(true, is_intact).then_some(stored)
     }
 }

@@ -30,11 +30,15 @@ impl Store {
         match *self {}
     }
 
-    pub(crate) fn result<T>(&self, _: Digest, _: Digest) -> Result<Option<T>> {
+    pub(crate) fn outcome<T>(
+        &self,
+        _: &[Digest],
+        _: Digest,
+    ) -> Result<Option<Result<T, JudgeError>>> {
         match *self {}
     }
 
-    pub(crate) fn has_result(&self, _: Digest, _: Digest) -> Result<bool> {
+    pub(crate) fn has_outcome(&self, _: &[Digest], _: Digest) -> Result<bool> {
         match *self {}
     }
 

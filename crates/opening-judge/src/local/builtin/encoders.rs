@@ -7,13 +7,15 @@ use crate::JudgeError;
 use crate::local::memo::Memo;
 use crate::local::{LocalOptions, about};
 
-/// The image model and the sentence model of version 1.
-const ENGLISH_MODELS: [&str; 2] =
-    ["google/siglip-base-patch16-224", "sentence-transformers/all-MiniLM-L6-v2"];
+/// The image model and the sentence model of version 1, at the revisions that it was made with.
+const ENGLISH_MODELS: [&str; 2] = [
+    "google/siglip-base-patch16-224@7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+];
 /// Those of version 2.
 pub(in crate::local) const MULTILINGUAL_MODELS: [&str; 2] = [
-    "google/siglip2-base-patch16-224",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "google/siglip2-base-patch16-224@75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 ];
 /// For each of the three caches: about 20,000 embeddings.
 const CACHE_BYTES: usize = 64 << 20;

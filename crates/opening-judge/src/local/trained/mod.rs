@@ -93,7 +93,7 @@ impl TrainedJudge {
         let name = path.file_stem().unwrap_or_default().display();
         let base = if builtin.version() == 1 { "SigLIP + MiniLM" } else { "builtin:2" };
         identity.name = format!("{name} (trained on {base}, {})", basis.precision);
-        let identity = identity.with("head", Hasher::new("head").part(&bytes).finish());
+        let identity = identity.nicknamed().with("head", Hasher::new("head").part(&bytes).finish());
         Ok(Self { builtin, head, identity })
     }
 

@@ -52,11 +52,37 @@ impl Store {
         })
     }
 
-    pub(crate) fn result<T: DeserializeOwned>(
+    /// An item's result under any of these digests of one worker, or else its paid failure.
+    pub(crate) fn outcome<T: DeserializeOwned>(
         &self,
-        worker: Digest,
+        workers: &[Digest],
         content: Digest,
-    ) -> Result<Option<T>> {
+    ) -> Result<Option<Result<T, JudgeError>>> {
+        for &worker in workers {
+            if let Some(output) = self.result(worker, content)? {
+                return Ok(Some(Ok(output)));
+            }
+        }
+        for &worker in workers {
+            if let Some(failure) = self.failure(worker, content)? {
+                return Ok(failure.is_paid_for().then_some(Err(failure)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn failure(&self, worker: Digest, content: Digest) -> Result<Option<JudgeError>> {
+        self.with(|db| {
+            let error: Option<String> = db
+                .prepare_cached("SELECT error FROM failures WHERE worker = ?1 AND content = ?2")?
+                .query_row([worker.to_string(), content.to_string()], |row| row.get(0))
+                .optional()?;
+            // One that cannot be read is tried again.
+            Ok(error.and_then(|error| serde_json::from_str(&error).ok()))
+        })
+    }
+
+    fn result<T: DeserializeOwned>(&self, worker: Digest, content: Digest) -> Result<Option<T>> {
         self.with(|db| {
             let output: Option<String> = db
                 .prepare_cached("SELECT output FROM results WHERE worker = ?1 AND content = ?2")?
@@ -67,8 +93,8 @@ impl Store {
         })
     }
 
-    pub(crate) fn has_result(&self, worker: Digest, content: Digest) -> Result<bool> {
-        Ok(self.result::<serde::de::IgnoredAny>(worker, content)?.is_some())
+    pub(crate) fn has_outcome(&self, workers: &[Digest], content: Digest) -> Result<bool> {
+        Ok(self.outcome::<serde::de::IgnoredAny>(workers, content)?.is_some())
     }
 
     /// Copies in the results and failures of another store, which replace any that are here.
