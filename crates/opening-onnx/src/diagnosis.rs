@@ -64,7 +64,13 @@ pub fn diagnose(models: &[&str], options: &ModelOptions) -> Result<Diagnosis> {
     let runtime = finding("ONNX Runtime", runtime(options));
     let cpu = (Status::Ready, format!("{} threads", options.thread_count()));
     let mut others: BTreeMap<String, PathBuf> = hub::cached()?;
-    let asked = Vec::from_iter(models.iter().map(|&id| (id.to_owned(), others.remove(id))));
+    let mut asked = Vec::new();
+    for &source in models {
+        let (id, commit) = source.split_once('@').map_or((source, None), |(id, at)| (id, Some(at)));
+        let pinned = commit.map(|commit| hub::snapshot_of(id, commit)).transpose()?;
+        let main = others.remove(id);
+        asked.push((id.to_owned(), pinned.or(main)));
+    }
     others.retain(|_, folder| {
         checkpoint::model_type_in(folder).is_some_and(|kind| vlm::MODEL_TYPES.contains(&&*kind))
     });

@@ -9,6 +9,11 @@ use ureq::{Agent, Body};
 use crate::cache::variable;
 use crate::{Error, Result};
 
+const RETRIES: u32 = 5;
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+/// The Hub counts requests in windows of five minutes.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
+
 /// A file on a server.
 pub(super) struct Remote<'a> {
     pub(super) url: String,
@@ -30,7 +35,22 @@ impl Remote<'_> {
         self.send("GET", 10, start)
     }
 
+    /// Asks again while the server is busy or failing, after the wait that it names or a growing one.
     fn send(&self, method: &str, redirects: u32, start: u64) -> Result<Response<Body>> {
+        for retry in 0..RETRIES {
+            let response = self.send_once(method, redirects, start)?;
+            if !matches!(response.status().as_u16(), 429 | 500 | 502..) {
+                return Ok(response);
+            }
+            let asked = response.headers().get("retry-after");
+            let asked = asked.and_then(|seconds| seconds.to_str().ok()?.trim().parse().ok());
+            let wait = asked.map_or(FIRST_WAIT * (1 << retry), Duration::from_secs);
+            std::thread::sleep(wait.min(LONGEST_WAIT));
+        }
+        self.send_once(method, redirects, start)
+    }
+
+    fn send_once(&self, method: &str, redirects: u32, start: u64) -> Result<Response<Body>> {
         let is_on = |value: String| ["1", "on", "yes", "true"].contains(&&*value.to_lowercase());
         if variable("HF_HUB_OFFLINE").is_some_and(is_on) {
             return Err(self.error("it is not cached, and HF_HUB_OFFLINE is set"));

@@ -4,7 +4,9 @@
 //! no checksum, and its successor brings an async runtime.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use url::Url;
 
 use super::http::Remote;
 use crate::cache::{self, variable};
@@ -18,10 +20,20 @@ pub(crate) struct Repository {
     commit: String,
 }
 
+const MOST_REDIRECTS: usize = 10;
+const NO_SUCH_MODEL: &str = "is no folder, and the Hub has no such model or revision";
+
 /// What the Hub says of a file.
-struct Entry {
-    commit: String,
-    sha256: Option<String>,
+enum Entry {
+    Present {
+        commit: String,
+        /// The hash that names its blob: SHA-256 for a large file, and Git's for a small one.
+        tag: Option<String>,
+    },
+    /// The commit has no such file, and so never will.
+    Absent,
+    /// A plain 404, which a mirror may send for a file that it only lacks today.
+    NotServed,
 }
 
 impl Repository {
@@ -29,18 +41,19 @@ impl Repository {
     /// again, so that a judge does not change between runs.
     pub(crate) fn open(source: &str) -> Result<Self> {
         let (id, revision) = source.split_once('@').unwrap_or((source, "main"));
-        if id.split('/').count() != 2 || !id.split('/').chain([revision]).all(is_plain_name) {
+        if id.split('/').count() != 2
+            || !id.split('/').chain(revision.split('/')).all(is_plain_name)
+        {
             return Err(Error::checkpoint(source, "is neither a folder nor a Hub id (OWNER/NAME)"));
         }
-        let (home, hub) = (home()?, cache_folder()?);
-        let token =
-            variable("HF_TOKEN").or_else(|| std::fs::read_to_string(home.join("token")).ok());
+        let token_file = variable("HF_TOKEN_PATH").map_or(home()?.join("token"), PathBuf::from);
+        let token = variable("HF_TOKEN").or_else(|| std::fs::read_to_string(token_file).ok());
         let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
         let mut repository = Self {
             id: id.into(),
             endpoint: endpoint.trim_end_matches('/').into(),
-            token: token.map(|token| token.trim().into()),
-            folder: hub.join(format!("models--{}", id.replace('/', "--"))),
+            token: token.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty()),
+            folder: folder_of(id)?,
             commit: revision.into(),
         };
         if !is_hex(revision, 40) {
@@ -56,11 +69,11 @@ impl Repository {
 
     fn look_up_commit(&self) -> Result<String> {
         for name in ["config.json", "adapter_config.json"] {
-            if let Some(entry) = self.entry(name)? {
-                return Ok(entry.commit);
+            if let Entry::Present { commit, .. } = self.entry(name)? {
+                return Ok(commit);
             }
         }
-        Err(Error::checkpoint(&self.id, "is no folder, and the Hub has no such model or revision"))
+        Err(Error::checkpoint(&self.id, NO_SUCH_MODEL))
     }
 
     /// The folder that holds the files fetched so far.
@@ -74,37 +87,62 @@ impl Repository {
         if absent.exists() {
             return Ok(None);
         }
-        let Some(Entry { sha256, .. }) = self.entry(name)? else {
-            return cache::once(absent, |scratch| cache::write_synced(scratch, b"")).map(|_| None);
+        let tag = match self.entry(name)? {
+            Entry::Present { tag, .. } => tag,
+            // `transformers` trusts this folder too, so only what is sure goes into it.
+            Entry::Absent => {
+                return cache::once(absent, |scratch| cache::write_synced(scratch, b""))
+                    .map(|_| None);
+            }
+            Entry::NotServed => return Ok(None),
         };
-        let download =
-            |scratch: &_| self.remote(name).download(scratch, sha256.as_deref(), options);
-        cache::once(self.snapshot().join(name), download).map(Some)
+        let sha256 = tag.as_deref().filter(|tag| is_hex(tag, 64));
+        let download = |scratch: &Path| self.remote(name).download(scratch, sha256, options);
+        let file = self.snapshot().join(name);
+        // Windows lets few users make links, and `huggingface_hub` does without them there too.
+        #[cfg(unix)]
+        if let Some(tag) = &tag {
+            let blob = cache::once(self.folder.join("blobs").join(tag), download)?;
+            let link = |scratch: &Path| {
+                std::os::unix::fs::symlink(Path::new("../../blobs").join(tag), scratch)
+                    .or_else(|_| std::fs::rename(&blob, scratch))
+                    .map_err(Error::io(scratch))
+            };
+            return cache::once(file, link).map(Some);
+        }
+        cache::once(file, download).map(Some)
     }
 
     fn remote(&self, name: &str) -> Remote<'_> {
-        let url = format!("{}/{}/resolve/{}/{name}", self.endpoint, self.id, self.commit);
+        let revision = self.commit.replace('/', "%2F");
+        let url = format!("{}/{}/resolve/{revision}/{name}", self.endpoint, self.id);
         Remote { url, token: self.token.as_deref() }
     }
 
-    fn entry(&self, name: &str) -> Result<Option<Entry>> {
+    fn entry(&self, name: &str) -> Result<Entry> {
         let mut remote = self.remote(name);
-        for _ in 0..5 {
+        for _ in 0..MOST_REDIRECTS {
             let response = remote.head()?;
             let header = |name| response.headers().get(name)?.to_str().ok();
             let commit = header("x-repo-commit").filter(|commit| is_hex(commit, 40));
             match (response.status().as_u16(), commit, header("location")) {
-                (404, ..) => return Ok(None),
+                (404, ..) => {
+                    return match (header("x-error-code"), commit) {
+                        (Some("EntryNotFound"), Some(_)) => Ok(Entry::Absent),
+                        (Some("RepoNotFound" | "RevisionNotFound"), _) => {
+                            Err(Error::checkpoint(&self.id, NO_SUCH_MODEL))
+                        }
+                        _ => Ok(Entry::NotServed),
+                    };
+                }
                 (200..=399, Some(commit), _) => {
-                    // Only large files have their SHA-256 as their tag.
                     let tag = header("x-linked-etag").or(header("etag")).unwrap_or_default();
-                    let sha256 = Some(tag.trim_matches('"').to_owned()).filter(|t| is_hex(t, 64));
-                    return Ok(Some(Entry { commit: commit.into(), sha256 }));
+                    let tag = tag.trim_start_matches("W/").trim_matches('"');
+                    let tag = (is_hex(tag, 40) || is_hex(tag, 64)).then(|| tag.into());
+                    return Ok(Entry::Present { commit: commit.into(), tag });
                 }
-                // The repository was renamed.
-                (300..=399, None, Some(path)) if path.starts_with('/') => {
-                    remote.url = format!("{}{path}", self.endpoint);
-                }
+                // The repository was renamed, or a mirror passes the request on.
+                (300..=399, None, Some(location)) => remote = redirected(remote, location)?,
                 (401 | 403, ..) => {
                     let hint =
                         "check the name or the folder; a private or gated model needs HF_TOKEN";
@@ -119,13 +157,30 @@ impl Repository {
     }
 }
 
+/// The token goes no further than the server that it was meant for.
+fn redirected<'a>(remote: Remote<'a>, location: &str) -> Result<Remote<'a>> {
+    let from = Url::parse(&remote.url).map_err(|cause| remote.error(cause))?;
+    let to = from.join(location).map_err(|cause| remote.error(cause))?;
+    Ok(Remote { token: remote.token.filter(|_| to.origin() == from.origin()), url: to.into() })
+}
+
 fn home() -> Result<PathBuf> {
     variable("HF_HOME")
         .map_or_else(|| Ok(cache::user_cache()?.join("huggingface")), |h| Ok(h.into()))
 }
 
 pub(crate) fn cache_folder() -> Result<PathBuf> {
-    variable("HF_HUB_CACHE").map_or_else(|| Ok(home()?.join("hub")), |hub| Ok(hub.into()))
+    let chosen = variable("HF_HUB_CACHE").or_else(|| variable("HUGGINGFACE_HUB_CACHE"));
+    chosen.map_or_else(|| Ok(home()?.join("hub")), |hub| Ok(hub.into()))
+}
+
+fn folder_of(id: &str) -> Result<PathBuf> {
+    Ok(cache_folder()?.join(format!("models--{}", id.replace('/', "--"))))
+}
+
+/// Where the files of one commit are kept, if any are.
+pub(crate) fn snapshot_of(id: &str, commit: &str) -> Result<PathBuf> {
+    Ok(folder_of(id)?.join("snapshots").join(commit))
 }
 
 /// The cached repositories by id, each with the folder of its main revision.
