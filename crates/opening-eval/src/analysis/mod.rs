@@ -6,8 +6,8 @@
 
 mod agree;
 mod audit;
-#[cfg(feature = "image")]
 pub(crate) mod bridge;
+#[cfg(feature = "image")]
 mod check;
 mod compare;
 mod correct;
