@@ -56,7 +56,7 @@ const CAT_PHOTO: &str = "demo/images/cat.jpg";
 /// Stored runs and trained judges record the weights, so other weights need another version.
 #[test]
 fn the_shipped_weights_are_pinned() {
-    assert_eq!(JUDGE.identity().settings["weights"], "8d057bbae5950532 + -20 × links:1");
+    assert_eq!(JUDGE.identity().settings["weights"], "df835b5f66d49b9b + -20 × links:1");
 }
 
 #[test]

@@ -23,11 +23,13 @@ const STRESSED: [(&str, f32); 2] = [("off_topic", 2.0), ("padding", 3.0)];
 const PRIOR_VARIANCE: f32 = 2.0;
 const STEPS: usize = 3_000;
 /// The least size of some weights. Made-up pairs would fit the text's merits away, since padding
-/// has them too, and would drop a fault that only ever comes with another.
-const FLOORS: [(&str, f32); 10] = [
+/// has them too, and would drop a fault that only ever comes with another. Nearly all of them share
+/// their pictures' subject, so they cannot show what that is worth.
+const FLOORS: [(&str, f32); 11] = [
     ("substance", 1.0),
     ("new_content", 0.2),
     ("text_relevance", 0.2),
+    ("image_relevance", 10.0),
     ("refusal", 3.0),
     ("restated_request", 0.2),
     ("repeated_sentences", 0.3),
