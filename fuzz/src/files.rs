@@ -1,5 +1,5 @@
 use opening::data::{Answer, Benchmark, Image, Roster, Rubric, Scores, Verdicts, Vist};
-use opening::data::{Outputs, PairSet, read_battles, write_json};
+use opening::data::{Outputs, PairSet, PublishedScores, read_battles, write_json};
 use opening::judge::Prompt;
 use opening::judge::hosted::read_batch_results;
 use opening::metrics::scores::{ScoreOptions, summarise};
@@ -69,6 +69,9 @@ pub fn scores(bytes: &[u8]) {
     let checked = named(Scores::read(&file, Some(&rubric)), &file).unwrap_or_default().scores;
     let mut all = checked.iter().flat_map(|score| score.criteria.values()).chain(marks.values());
     assert!(all.all(|mark| (0.0..=10.0).contains(&mark.value)));
+    let published = named(PublishedScores::read(&file), &file).flatten().unwrap_or_default().rows;
+    let mut means = published.iter().flat_map(|row| row.criteria.values());
+    assert!(means.all(|mean| (0.0..=10.0).contains(mean)));
     if let Some(read) = named(Scores::read(&file, None), &file) {
         _ = summarise(&read.scores, &ScoreOptions::default(), &FEW_ROUNDS);
     }

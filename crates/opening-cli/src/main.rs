@@ -29,7 +29,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use opening_display::{Printout, one_line};
 
-use crate::output::Format;
+use crate::output::OutputArgs;
+
+/// The exit status of `compare --fail-on-regression`. 1 is any failure, and 2 a wrong command line.
+const REGRESSED: u8 = 3;
 
 /// Evaluates models that answer with interleaved text and images.
 #[derive(Parser)]
@@ -37,9 +40,8 @@ use crate::output::Format;
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// How results are printed
-    #[arg(long, global = true, value_enum, default_value_t, ignore_case = true)]
-    format: Format,
+    #[command(flatten)]
+    output: OutputArgs,
     /// Follow image paths and links that lead out of their folder
     #[arg(long, global = true)]
     allow_outside: bool,
@@ -75,11 +77,15 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, format, allow_outside } = Cli::parse();
+    let Cli { command, output, allow_outside } = Cli::parse();
     inputs::ALLOW_OUTSIDE.get_or_init(|| allow_outside);
     interrupt::explain();
-    match command.run().and_then(|printout| output::print(printout, format)) {
-        Ok(()) => ExitCode::SUCCESS,
+    match command.run().and_then(|printout| output.print(printout)) {
+        Ok(None) => ExitCode::SUCCESS,
+        Ok(Some(regression)) => {
+            say!("regression: {}", one_line(&regression));
+            ExitCode::from(REGRESSED)
+        }
         Err(error) => {
             say!("error: {}", one_line(&format!("{error:#}")));
             ExitCode::FAILURE

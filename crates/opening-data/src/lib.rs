@@ -70,6 +70,7 @@ pub use probabilities::Probabilities;
 
 pub use roster::{Roster, RosterEntry};
 pub use score::{Criterion, Mark, Needs, OVERALL, Rubric, Score, Scores};
+pub use score::{PublishedScore, PublishedScores};
 pub use sizes::{AnswerSize, AnswerSizes};
 
 use text::read_text;

@@ -1,6 +1,7 @@
 mod built_in;
 mod file;
 mod marks;
+mod published;
 mod reasoning;
 mod reply;
 mod rubric;
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use self::file::Scores;
+pub use self::published::{PublishedScore, PublishedScores};
 pub use self::reasoning::without_reasoning;
 pub use self::reply::json_in_reply;
 pub use self::rubric::{Criterion, Needs, Rubric};

@@ -143,6 +143,24 @@ impl Verdict {
         }
     }
 
+    /// Notes the errors that a rater saw in the answer on one side.
+    pub fn add_tags(&mut self, side: Side, tags: &[String]) {
+        if !tags.is_empty() {
+            self.notes.push(self.start_of_tags(side) + &tags.join(", "));
+        }
+    }
+
+    /// The errors that a rater saw in the answer on one side.
+    pub fn tags(&self, side: Side) -> impl Iterator<Item = &str> {
+        let start = self.start_of_tags(side);
+        let lists = self.notes.iter().filter_map(move |note| note.strip_prefix(&start));
+        lists.flat_map(|list| list.split(", "))
+    }
+
+    fn start_of_tags(&self, side: Side) -> String {
+        format!("errors of {}: ", self.battle.model(side).name)
+    }
+
     /// `None` for a battle whose winner is null or blank.
     fn parse(fields: Fields<'_>) -> Result<Option<Self>, String> {
         let layout = Layout::of(fields)?;

@@ -23,7 +23,7 @@ mod table;
 pub use cell::Cell;
 pub use printout::Printout;
 pub use progress::{OnProgress, Phase, Progress};
-pub use table::{HtmlStyle, Table};
+pub use table::{HtmlStyle, LatexStyle, Table};
 
 /// The text with its control characters spelt out, so that it cannot drive a terminal.
 pub fn one_line(text: &str) -> String {

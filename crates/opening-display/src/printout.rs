@@ -5,7 +5,7 @@ use std::fmt;
 use maud::{PreEscaped, html};
 use serde::Serialize;
 
-use crate::{Table, one_line};
+use crate::{LatexStyle, Table, one_line};
 
 /// Tables, the notes that a reader needs with them, and the same figures as JSON.
 ///
@@ -19,6 +19,8 @@ pub struct Printout {
     pub notes: Vec<String>,
     /// Why the work is incomplete, although there are results to show.
     pub failure: Option<String>,
+    /// Where a comparison shows its candidate to be worse, in words.
+    pub regression: Option<String>,
     json: Result<String, String>,
 }
 
@@ -29,6 +31,7 @@ impl Printout {
             tables: Vec::from_iter(tables),
             notes: Vec::new(),
             failure: None,
+            regression: None,
             json: serde_json::to_string_pretty(figures).map_err(|cause| cause.to_string()),
         }
     }
@@ -38,6 +41,12 @@ impl Printout {
         if count > 0 {
             self.notes.push(format!("{what}: {count}"));
         }
+    }
+
+    /// The same with [every column](Table::with_all_columns) in a terminal and in LaTeX.
+    #[must_use]
+    pub fn with_all_columns(self) -> Self {
+        Self { tables: self.tables.into_iter().map(Table::with_all_columns).collect(), ..self }
     }
 
     /// The figures, unrounded, as indented JSON.
@@ -61,7 +70,12 @@ impl Printout {
 
     /// The tables as LaTeX, with the notes as comments.
     pub fn to_latex(&self) -> String {
-        self.join(Table::to_latex, |note| format!("% {}\n", one_line(note)))
+        self.to_latex_with(LatexStyle::default())
+    }
+
+    /// [`to_latex`](Self::to_latex) in another style.
+    pub fn to_latex_with(&self, style: LatexStyle) -> String {
+        self.join(|table| table.to_latex_with(style), |note| format!("% {}\n", one_line(note)))
     }
 
     /// The tables, the notes and any failure as a fragment of HTML, as for a notebook.
@@ -74,7 +88,7 @@ impl Printout {
         markup.into_string() + "\n"
     }
 
-    fn join(&self, table: fn(&Table) -> String, note: fn(&str) -> String) -> String {
+    fn join(&self, table: impl Fn(&Table) -> String, note: fn(&str) -> String) -> String {
         let notes: String = self.notes.iter().map(|text| note(text)).collect();
         let blocks = self.tables.iter().map(table).chain([notes]);
         Vec::from_iter(blocks.filter(|block| !block.is_empty())).join("\n")

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
-use opening_data::{Digest, Explanation};
+use opening_data::{Digest, Explanation, Mark};
 
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair};
 use crate::{Scorer, Submission, Usage};
@@ -145,9 +145,24 @@ fn compare(a: &Scored, b: &Scored) -> Result<Judgement, JudgeError> {
     };
     let mut judgement = Judgement::from(ordering);
     judgement.explanation = Some(Explanation::Signals { a: signals(a), b: signals(b) });
+    judgement.reason = justifications([a, b]);
     judgement.notes = [&a.notes[..], &b.notes[..]].concat();
     judgement.notes.dedup();
     Ok(judgement)
+}
+
+/// A line for each mark that the scorer justified, criterion by criterion.
+fn justifications(sides: [&Marks; 2]) -> Option<String> {
+    let mut lines = Vec::new();
+    for (side, marks) in ["A", "B"].into_iter().zip(sides) {
+        for (name, Mark { value, justification, .. }) in &marks.criteria {
+            if !justification.trim().is_empty() {
+                lines.push((name, format!("{name}, {value} for {side}: {}", justification.trim())));
+            }
+        }
+    }
+    lines.sort_by_key(|&(name, _)| name);
+    lines.into_iter().map(|(_, line)| line).reduce(|all, line| format!("{all}\n{line}"))
 }
 
 #[cfg(test)]

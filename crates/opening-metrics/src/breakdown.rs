@@ -70,7 +70,7 @@ fn breakdown<K: Ord + ToString>(
 }
 
 /// A group's id, name and members.
-type Part<'a, T> = (String, Option<String>, Vec<&'a T>);
+pub(crate) type Part<'a, T> = (String, Option<String>, Vec<&'a T>);
 
 /// The groups in the order of their keys, and how many items have no key.
 pub(crate) fn split<'a, T, K: Ord + ToString>(

@@ -23,6 +23,14 @@ pub enum Error {
     /// A judge decides none of the battles that people voted on.
     #[error("people and {0} share no battle")]
     NothingShared(String),
+    /// A baseline and a candidate are one model.
+    #[error("the baseline and the candidate are both {0}")]
+    SameModel(String),
+    /// A baseline and a candidate have no results that pair up.
+    #[error(
+        "{0} and {1} have no instance on which they met, met the same opponent or were both scored"
+    )]
+    NothingPaired(String, String),
     /// There are more models than one of the [`limits`](opening_data::limits) allows.
     #[error("{models} models are over the limit of {limit}")]
     TooManyModels {

@@ -18,7 +18,7 @@ use crate::{TieRule, Warning, WinRates, ballot};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RankedBy {
-    /// The force-divided win rate, as in the paper.
+    /// The win rate: force divided as in the paper, unless another rule was asked for.
     WinRate,
     /// The rating, because the models met uneven opponents. A warning names them.
     Rating,
@@ -157,7 +157,18 @@ pub fn rated_leaderboard(
     ratings: &Ratings,
     bootstrap: &Bootstrap,
 ) -> Leaderboard {
-    by_win_rate(verdicts.iter(), &Names::of(verdicts), bootstrap).with_ratings(ratings)
+    rated_leaderboard_under(TieRule::ForceDivided, verdicts, ratings, bootstrap)
+}
+
+/// [`rated_leaderboard`] with the order and the rank ranges of another tie rule. Where the ratings
+/// give the order, the rule changes nothing.
+pub fn rated_leaderboard_under(
+    rule: TieRule,
+    verdicts: &[Verdict],
+    ratings: &Ratings,
+    bootstrap: &Bootstrap,
+) -> Leaderboard {
+    by_win_rate(rule, verdicts.iter(), &Names::of(verdicts), bootstrap).with_ratings(ratings)
 }
 
 pub(crate) fn rank<'a>(
@@ -165,7 +176,7 @@ pub(crate) fn rank<'a>(
     names: &Names<'_>,
     bootstrap: &Bootstrap,
 ) -> Leaderboard {
-    let board = by_win_rate(verdicts.clone(), names, bootstrap);
+    let board = by_win_rate(TieRule::ForceDivided, verdicts.clone(), names, bootstrap);
     match board.ranked_by {
         RankedBy::WinRate => board,
         RankedBy::Rating => board.with_ratings(&plain_ratings(verdicts, names, bootstrap)),
@@ -203,6 +214,7 @@ impl<'a> Census<'a> {
 
 /// The leaderboard in the order of win rates, which says whether it still needs ratings.
 fn by_win_rate<'a>(
+    rule: TieRule,
     verdicts: impl ExactSizeIterator<Item = &'a Verdict>,
     names: &Names<'_>,
     bootstrap: &Bootstrap,
@@ -213,10 +225,9 @@ fn by_win_rate<'a>(
     let field = census.pair_wins.field(names.names.len());
 
     let rates = wins.rates(bootstrap);
-    let mut order = wins.order(TieRule::ForceDivided);
+    let mut order = wins.order(rule);
     order.sort_by_key(|&model| field.group[model]);
-    let ranked: Vec<&Series> =
-        order.iter().map(|&model| &rates[model][TieRule::ForceDivided as usize]).collect();
+    let ranked: Vec<&Series> = order.iter().map(|&model| &rates[model][rule as usize]).collect();
     let ranges = rank_ranges(&ranked, |x, y| field.group[order[x]] == field.group[order[y]]);
     let standing = |(&model, rank_range): (&usize, _)| Standing {
         rank_range,

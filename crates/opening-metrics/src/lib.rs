@@ -4,6 +4,8 @@
 //! |---|---|
 //! | Which model is best? | [`leaderboard()`], [`ratings()`], [`by_topic`], [`head_to_head()`] |
 //! | Is the gap real? | [`compare_win_rates`], [`compare_scores`], [`settling()`] |
+//! | Did my model get worse? | [`Regression`] |
+//! | Why does it lose? | [`Weaknesses`] |
 //! | Can the judge be trusted? | [`agreement()`], [`audit()`], [`correlation()`] |
 //! | Do the raters agree? | [`rater_agreement`], [`majority`] |
 //! | What would people say? | [`corrected_win_rates`] |
@@ -36,6 +38,7 @@ mod correction;
 mod correlation;
 mod dissent;
 mod error;
+mod grouping;
 mod head_to_head;
 mod leaderboard;
 mod matching;
@@ -44,12 +47,16 @@ mod pooling;
 mod rate;
 mod raters;
 mod ratings;
+mod regression;
 pub mod scores;
 mod settling;
+pub mod signals;
+pub mod tables;
 mod tally;
 mod titles;
 mod uncertainty;
 mod warning;
+mod weaknesses;
 mod wins;
 
 pub use agreement::{Agreement, Agreements, agreement};
@@ -63,14 +70,19 @@ pub use correction::{Corrected, CorrectedStanding, corrected_win_rates};
 pub use correlation::{Correlation, correlate_models, correlate_scores, correlation};
 pub use dissent::Dissent;
 pub use error::Error;
+pub use grouping::Grouping;
 pub use head_to_head::{Matchup, head_to_head};
+pub use leaderboard::rated_leaderboard_under;
 pub use leaderboard::{Leaderboard, RankedBy, Standing, leaderboard, rated_leaderboard};
 pub use matching::Unmatched;
 pub use rate::Rate;
 pub use raters::{Coefficients, RaterAgreement, RaterPair, RaterStanding, rater_agreement};
 pub use ratings::{Control, Effect, POINTS_PER_LOG_ODDS, RatedModel, Rating, RatingOptions};
 pub use ratings::{Ratings, ratings};
+pub use regression::{Change, Finding, GroupChange, Regression, RegressionOptions};
 pub use settling::{Settling, settling};
 pub use tally::{PerTieRule, Tally, TieRule, WinRates};
 pub use uncertainty::{Bootstrap, Difference, Estimate, Interval, RankRange, holm, mcnemar};
 pub use warning::{FEW_INSTANCES, Warning};
+pub use weaknesses::{Cause, CauseSource, CriterionGap, Evidence, GroupGap, Weaknesses};
+pub use weaknesses::{LostBattle, LowAnswer};

@@ -33,6 +33,16 @@ impl TieRule {
         }
     }
 
+    /// What it makes of a tie, for readers.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::ForceDivided => "a tie goes to the side it leans to",
+            Self::WithoutTies => "ties are left out",
+            Self::TiesZero => "a tie is a battle and no win",
+            Self::TiesHalf => "a tie is half a win",
+        }
+    }
+
     /// The share of a win that `side` gets, or `None` where the battle is left out.
     pub fn credit(self, winner: Winner, side: Side) -> Option<f64> {
         let by_side = winner.side().map_or(0.5, |leader| f64::from(leader == side));

@@ -44,6 +44,8 @@ pub enum Warning {
     BarelySeen(Vec<String>),
     /// There are more models than [`PAIRED_MODELS`], so there are no rank ranges.
     NoRankRanges,
+    /// Only this many of the battles have both their answers at hand, which is too few for a bias.
+    FewAnswerSizes(usize),
 }
 
 impl Warning {
@@ -56,7 +58,11 @@ impl Warning {
     pub fn is_about_the_order(&self) -> bool {
         !matches!(
             self,
-            Self::FewInstances(_) | Self::ThinModels(_) | Self::NoRankRanges | Self::BarelySeen(_)
+            Self::FewInstances(_)
+                | Self::FewAnswerSizes(_)
+                | Self::ThinModels(_)
+                | Self::NoRankRanges
+                | Self::BarelySeen(_)
         )
     }
 
@@ -146,6 +152,11 @@ impl fmt::Display for Warning {
             Self::NoRankRanges => {
                 write!(f, "rank ranges are given for up to {PAIRED_MODELS} models")
             }
+            Self::FewAnswerSizes(battles) => write!(
+                f,
+                "the bias to length and to images is unknown, as only {battles} battles have both \
+                 answers"
+            ),
             Self::NoSecondRater => {
                 f.write_str("no battle has votes of two raters, so their agreement is undefined")
             }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use opening::Report;
-use opening::analysis::{self, Context, RankBy, RankOptions};
-use opening::metrics::{Bootstrap, Control, TieRule};
+use opening::analysis::{self, Context, Explained, RankBy, RankOptions};
+use opening::metrics::{Bootstrap, Control, Grouping, RegressionOptions, TieRule};
 use opening::run::results::{Decider, Loaded, LoadedVerdicts};
 use pyo3::prelude::*;
 
@@ -72,14 +72,16 @@ impl Intervals {
 pub(crate) fn rank(
     py: Python<'_>,
     sources: Vec<Source>,
-    by: Option<&str>,
+    view: (Option<String>, String),
     majority: bool,
     control: Vec<String>,
     behind: Behind,
     intervals: Intervals,
 ) -> PyResult<String> {
     let mut options = RankOptions::default();
-    options.by = by.map(|by| one_of(RankBy::ALL, RankBy::name, by)).transpose()?;
+    let (by, rule) = view;
+    options.by = by.map(|by| one_of(RankBy::ALL, RankBy::name, &by)).transpose()?;
+    options.rule = Some(one_of(&TieRule::ALL, TieRule::name, &rule)?);
     options.majority = majority;
     let controls = control.iter().map(|name| one_of(Control::ALL, Control::name, name));
     options.controls = controls.collect::<PyResult<_>>()?;
@@ -118,6 +120,74 @@ pub(crate) enum Results {
     Other(Source),
 }
 
+impl Results {
+    fn load(&self) -> PyResult<Loaded> {
+        match self {
+            Self::Scores(done) => Ok(Loaded::Scores(done.get().0.loaded())),
+            Self::Other(Source::Path(path)) => Loaded::read(path, None).map_err(error),
+            Self::Other(source) => {
+                source.load(|path| LoadedVerdicts::read(path, None)).map(Loaded::Verdicts)
+            }
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(crate) struct Compared {
+    baseline: String,
+    candidate: String,
+    by: Option<String>,
+    rule: String,
+    criterion: Option<String>,
+}
+
+#[pyfunction]
+pub(crate) fn regression(
+    py: Python<'_>,
+    results: Vec<Results>,
+    compared: Compared,
+    behind: Behind,
+    intervals: Intervals,
+) -> PyResult<String> {
+    interruptible(py, move |_| {
+        let Compared { baseline, candidate, by, rule, criterion } = &compared;
+        let mut options = RegressionOptions::new(baseline, candidate);
+        options.by = by.as_ref().map(|by| one_of(Grouping::ALL, Grouping::name, by)).transpose()?;
+        options.benchmark = behind.context(&[]).benchmark;
+        options.rule = one_of(&TieRule::ALL, TieRule::name, rule)?;
+        options.criterion = criterion.as_deref();
+        let loaded = results.iter().map(Results::load).collect::<PyResult<_>>()?;
+        printout(&analysis::regression(loaded, &options, &intervals.bootstrap()).map_err(error)?)
+    })
+}
+
+#[pyfunction]
+pub(crate) fn explain(
+    py: Python<'_>,
+    results: Vec<Results>,
+    model: String,
+    by: &str,
+    behind: Behind,
+    intervals: Intervals,
+) -> PyResult<String> {
+    let by = one_of(Grouping::ALL, Grouping::name, by)?;
+    interruptible(py, move |_| {
+        let mut all = Explained::default();
+        for results in &results {
+            match results {
+                Results::Other(Source::Path(path)) => all.add(path, None).map_err(error)?,
+                in_memory => all.results.push(in_memory.load()?),
+            }
+        }
+        let benchmark = behind.context(&[]).benchmark;
+        printout(
+            &analysis::explain(all, &model, by, benchmark, &intervals.bootstrap())
+                .map_err(error)?,
+        )
+    })
+}
+
 #[pyfunction]
 pub(crate) fn compare(
     py: Python<'_>,
@@ -127,15 +197,8 @@ pub(crate) fn compare(
     intervals: Intervals,
 ) -> PyResult<String> {
     let rule = one_of(&TieRule::ALL, TieRule::name, rule)?;
-    let load = |results: &Results| match results {
-        Results::Scores(done) => Ok(Loaded::Scores(done.get().0.loaded())),
-        Results::Other(Source::Path(path)) => Loaded::read(path, None).map_err(error),
-        Results::Other(source) => {
-            source.load(|path| LoadedVerdicts::read(path, None)).map(Loaded::Verdicts)
-        }
-    };
     interruptible(py, move |_| {
-        let loaded = results.iter().map(load).collect::<PyResult<_>>()?;
+        let loaded = results.iter().map(Results::load).collect::<PyResult<_>>()?;
         let compared =
             analysis::compare(loaded, rule, criterion.as_deref(), &intervals.bootstrap());
         printout(&compared.map_err(error)?)
@@ -148,6 +211,7 @@ pub(crate) fn report(
     folder: PathBuf,
     sources: Vec<Source>,
     scores: Vec<PathBuf>,
+    checkpoints: Vec<String>,
     behind: Behind,
     seed: Option<u64>,
 ) -> PyResult<PathBuf> {
@@ -156,6 +220,7 @@ pub(crate) fn report(
         let context = behind.context(&sources);
         report.benchmark = context.benchmark;
         report.outputs = context.outputs;
+        report.checkpoints = checkpoints;
         report.bootstrap = seed.map(Bootstrap::new);
         for source in &sources {
             match source {

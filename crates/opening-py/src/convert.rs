@@ -71,11 +71,14 @@ pub(crate) fn printout(printout: &Printout) -> PyResult<String> {
             "latex": table.to_latex(), "html": table.to_html(),
         })
     };
+    let mut with_intervals = opening::display::LatexStyle::default();
+    with_intervals.intervals = true;
     json(&json!({
         "tables": Vec::from_iter(printout.tables.iter().map(table)),
-        "notes": printout.notes, "failure": printout.failure,
+        "notes": printout.notes, "failure": printout.failure, "regression": printout.regression,
         "json": printout.json().map_err(value_error)?, "text": printout.to_string(),
         "markdown": printout.to_markdown(), "latex": printout.to_latex(), "html": printout.to_html(),
+        "latex_with_intervals": printout.to_latex_with(with_intervals),
     }))
 }
 

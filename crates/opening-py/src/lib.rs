@@ -26,7 +26,7 @@ mod settings;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::analysis::{audit, compare, rank, report};
+    use crate::analysis::{audit, compare, explain, rank, regression, report};
     #[pymodule_export]
     use crate::data::{Benchmark, Outputs, read_battles, read_verdicts, write_verdicts};
     #[pymodule_export]

@@ -159,3 +159,15 @@ def test_an_exam_exposes_a_function_that_prefers_length(root, tmp_path):
         ("padding", 0.0)
     ]
     assert "Worst cases: padding" in done.write_report(tmp_path / "report").read_text()
+
+
+def test_a_regression_is_named_and_its_losses_are_explained():
+    questions = [
+        opening.Question(f"Question {n}", category="sums" if n < 12 else "words") for n in range(24)
+    ]
+    answers = {"old": ["Four."] * 24, "new": ["No."] * 12 + ["Four."] * 12}
+    done = opening.score(questions, answers, scorer=lambda _, answer: len(answer.text))
+    compared = opening.compare(done, baseline="old", candidate="new", by="task")
+    assert compared.regression == "new is worse than old overall, on sums"
+    assert opening.compare(done, baseline="new", candidate="old", by="task").regression is None
+    assert opening.explain(done, model="new").rows()[0]["task"] == "sums"

@@ -10,8 +10,11 @@ import { drawSteps } from "./steps.js";
  * @property {{key: string, name: string}[]} models
  * @property {{id: string, name: string | null, topic: number, topicName: string | null}[]} tasks
  * @property {boolean} categories Whether the tasks go by name alone.
+ * @property {Record<string, [string, boolean]>} signals What each means, and if more is better.
  * @property {number} chunkSize
- * @property {[string, string | null, number, number, (string | null)[]][]} battles
+ * @property {[string, string | null, number, number, (string | null)[], Votes, boolean][]} battles
+ *
+ * @typedef {[number, string][] | null} Votes Each judge and winner, where a judge gave several.
  *
  * @typedef {object} Battle
  * @property {number} number its place in the index
@@ -19,6 +22,8 @@ import { drawSteps } from "./steps.js";
  * @property {string | null} task
  * @property {{key: string, name: string}[]} models on sides A and B
  * @property {(string | null)[]} winners by judge
+ * @property {Votes} votes
+ * @property {boolean} hasAnswers
  *
  * @typedef {Record<"A" | "B", Record<string, number>>} Signals
  * @typedef {object} Opinion
@@ -27,11 +32,13 @@ import { drawSteps } from "./steps.js";
  * @property {string | null} by
  * @property {string} winner
  * @property {Record<string, number> | null} probabilities
- * @property {string | Signals | null} explanation
+ * @property {Signals | null} explanation
  * @property {string | null} reason
  * @property {string[]} notes
  *
- * @typedef {{parts: Shown[], battles: {parts: number[], opinions: Opinion[]}[]}} Chunk
+ * @typedef {[string | null, Record<string, {Score: number, Justification: string}>]} Scored
+ * @typedef {Shown & {scores?: Scored[]}} Part
+ * @typedef {{parts: Part[], battles: {parts: number[], opinions: Opinion[]}[]}} Chunk
  */
 
 /** What the scripts under `battles/` have left, by their names. */
@@ -83,20 +90,21 @@ function drawOpinion(battle, opinion) {
   const judge = index.judges[source];
   const who = make("strong", {}, by && by !== judge ? `${judge}, ${by}` : judge);
   const line = make("p", {}, who, ": ", drawVerdict(battle, winner));
-  if (probabilities) {
-    const chances = Object.entries(probabilities).map(([k, p]) => `${k} ${Math.round(100 * p)}%`);
-    line.append(make("span", { className: "muted" }, ` (${chances.join(", ")})`));
-  }
   const item = make("div", { className: "opinion" }, line);
-  const words = typeof explanation === "string" ? explanation : reason;
-  if (words) {
+  if (reason) {
     if (swapped) item.append(make("p", { className: "absent" }, "It saw A and B exchanged:"));
-    item.append(make("blockquote", { dir: "auto" }, words));
-  }
-  if (explanation && typeof explanation !== "string") {
-    item.append(drawSignals(battle, explanation));
+    item.append(make("blockquote", { dir: "auto" }, reason));
+  } else {
+    line.append(make("span", { className: "absent" }, " (no reason was given)"));
   }
   item.append(...notes.map((note) => make("p", { className: "absent" }, note)));
+  const numbers = make("details", {}, make("summary", {}, "The numbers"));
+  if (probabilities) {
+    const chances = Object.entries(probabilities).map(([k, p]) => `${k} ${Math.round(100 * p)}%`);
+    numbers.append(make("p", {}, `The judge's probabilities: ${chances.join(", ")}`));
+  }
+  if (explanation) numbers.append(drawSignals(battle, explanation));
+  if (probabilities || explanation) item.append(numbers);
   return item;
 }
 
@@ -105,18 +113,32 @@ function drawOpinion(battle, opinion) {
  * @param {Signals} signals
  */
 function drawSignals({ models }, { A, B }) {
-  const names = Object.keys({ ...A, ...B });
+  const known = new Map(Object.entries(index.signals));
+  const given = Object.keys({ ...A, ...B });
+  const names = new Set([...known.keys()].filter((name) => given.includes(name)).concat(given));
   /**
    * @param {"th" | "td"} tag
    * @param {string[]} texts
    */
   const row = (tag, texts) =>
     make("tr", {}, ...texts.map((text, at) => make(tag, { className: at ? "number" : "" }, text)));
-  const heading = row("th", ["signal", ...names.map((name) => name.replaceAll("_", " "))]);
-  const rows = [A, B].map((side, at) =>
-    row("td", [models[at].name, ...names.map((name) => side[name]?.toFixed(2) ?? "–")]),
-  );
+  const heading = row("th", ["measured", "better", `A: ${models[0].name}`, `B: ${models[1].name}`]);
+  const rows = [...names].map((name) => {
+    const [meaning, isMerit] = known.get(name) ?? [name.replaceAll("_", " ")];
+    const better = isMerit === undefined ? "" : isMerit ? "higher" : "lower";
+    return row("td", [meaning, better, ...[A, B].map((side) => side[name]?.toFixed(2) ?? "–")]);
+  });
   return make("div", { className: "scroll" }, make("table", {}, heading, ...rows));
+}
+
+/** @param {Scored} scored */
+function drawMarks([scorer, marks]) {
+  const entries = Object.entries(marks).flatMap(([criterion, { Score, Justification }]) => [
+    make("dt", {}, `${criterion}: ${Number(Score.toFixed(2))}`),
+    make("dd", { dir: "auto" }, Justification),
+  ]);
+  const summary = make("summary", {}, scorer ? `Its marks, by ${scorer}` : "Its marks");
+  return make("details", {}, summary, make("dl", {}, ...entries));
 }
 
 /** @param {Battle} battle */
@@ -128,8 +150,11 @@ export async function drawBattle(battle) {
    * @param {string} title
    * @param {string} className
    */
-  const card = (part, title, className) =>
-    make("section", { className }, make("h3", {}, title), drawSteps(chunk.parts[parts[part]]));
+  const card = (part, title, className) => {
+    const shown = chunk.parts[parts[part]];
+    const marks = (shown.scores ?? []).map(drawMarks);
+    return make("section", { className }, make("h3", {}, title), ...marks, drawSteps(shown));
+  };
   const task = index.tasks.find(({ id }) => id === battle.task)?.name;
   return [
     card(0, `Input ${battle.instance}${task ? ` · ${task}` : ""}`, "card"),

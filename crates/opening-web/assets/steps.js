@@ -2,15 +2,36 @@
 
 import { button, make } from "./dom.js";
 
-/** @typedef {{steps: {text: string, image: string | null}[], notes: string[]}} Shown */
+/**
+ * @typedef {[keyof HTMLElementTagNameMap, number | null] | string | null} Piece
+ *   An element's start with any first number, a text, or the end of an element.
+ * @typedef {{text: string, image: string | null, markdown?: Piece[]}} Step
+ * @typedef {{steps: Step[], notes: string[]}} Shown
+ */
+
+/** @param {Piece[]} pieces */
+function drawMarkdown(pieces) {
+  /** @type {HTMLElement[]} */
+  const open = [make("div", { className: "prose", dir: "auto" })];
+  for (const piece of pieces) {
+    const parent = open[open.length - 1];
+    if (piece === null) open.pop();
+    else if (typeof piece === "string") parent.append(piece);
+    else {
+      const [tag, start] = piece;
+      open.push(parent.appendChild(start === null ? make(tag) : make("ol", { start })));
+    }
+  }
+  return open[0];
+}
 
 /** @param {Shown} shown */
 export function drawSteps({ steps, notes }) {
   const visible = steps.filter((step) => step.text || step.image);
   const list = make("ol", { className: visible.length > 1 ? "steps numbered" : "steps" });
-  for (const { text, image } of visible) {
+  for (const { text, image, markdown } of visible) {
     const item = make("li");
-    if (text) item.append(make("p", { dir: "auto" }, text));
+    if (text) item.append(markdown ? drawMarkdown(markdown) : make("p", { dir: "auto" }, text));
     if (image) item.append(drawPicture(image));
     list.append(item);
   }

@@ -21,6 +21,7 @@
 mod error;
 #[cfg(feature = "serve")]
 pub mod labels;
+mod markdown;
 mod report;
 #[cfg(feature = "serve")]
 pub mod serve;

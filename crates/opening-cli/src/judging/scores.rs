@@ -12,7 +12,7 @@ use crate::stats::{IntervalArgs, one_of};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Score files or scoring runs, which are pooled
+    /// Score files or scoring runs, which are pooled, and CSV tables of published scores
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Show each criterion with its count and interval, or each category, topic or task
@@ -35,7 +35,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Printout> {
         let rubric = self.rubric.map(Rubric::load).transpose()?;
-        let loaded = LoadedScores::pool(&self.files, rubric.as_ref())?;
+        let loaded = LoadedScores::pool_with_published(&self.files, rubric.as_ref())?;
         let benchmark = self.benchmark.map(read_benchmark).transpose()?;
         let mut options = ScoreOptions::default();
         options.benchmark = benchmark.as_ref();

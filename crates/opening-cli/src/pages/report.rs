@@ -23,9 +23,12 @@ pub struct Args {
     /// The folder with each model's answers, as a folder or a file, for the answers of battles
     #[arg(long, value_name = "DIR", requires = "benchmark")]
     outputs: Option<PathBuf>,
-    /// A file of rubric scores; may be given more than once
+    /// A file of rubric scores, or a CSV table of published ones; may be given more than once
     #[arg(long, value_name = "FILE")]
     scores: Vec<PathBuf>,
+    /// Models in the order of their training, for their curve and the change at each step
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    checkpoints: Vec<String>,
     /// A roster that gives the models' families
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -45,6 +48,7 @@ impl Args {
         let mut report = Report::default();
         (report.benchmark, report.outputs) = (benchmark.as_ref(), outputs.as_ref());
         (report.roster, report.no_images) = (roster.as_ref(), self.no_images);
+        report.checkpoints = self.checkpoints;
         report.bootstrap = self.seed.map(Bootstrap::new);
         for path in &self.sources {
             match path.to_str().and_then(|text| text.split_once('=')).filter(|_| !path.exists()) {

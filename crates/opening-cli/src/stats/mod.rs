@@ -5,10 +5,9 @@ mod audit;
 mod compare;
 mod correct;
 mod correlate;
-
+mod explain;
 mod options;
 mod rank;
-
 mod raters;
 mod sample;
 
@@ -22,8 +21,10 @@ pub enum Command {
     Sample(sample::Args),
     /// Print the leaderboard of some verdicts
     Rank(rank::Args),
-    /// Test which gaps between models are real, by verdicts or by scores
+    /// Test which gaps between models are real, or whether one has regressed
     Compare(compare::Args),
+    /// Show where and why one model loses
+    Explain(explain::Args),
     /// Measure how well one set of verdicts agrees with another
     Agree(agree::Args),
     /// Measure how well raters agree among themselves
@@ -42,6 +43,7 @@ impl Command {
             Self::Sample(args) => args.run(),
             Self::Rank(args) => args.run(),
             Self::Compare(args) => args.run(),
+            Self::Explain(args) => args.run(),
             Self::Agree(args) => args.run(),
             Self::Raters(args) => args.run(),
             Self::Audit(args) => args.run(),

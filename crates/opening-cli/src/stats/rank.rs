@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use opening_eval::Printout;
 use opening_eval::analysis::{Context, RankBy, RankOptions, rank};
-use opening_metrics::Control;
+use opening_metrics::{Control, TieRule};
 use opening_run::results::LoadedVerdicts;
 
 use super::options::{FromArg, IntervalArgs, SizeArgs, one_of};
@@ -17,6 +17,9 @@ pub struct Args {
     /// every tie rule, or how the ranking settles with size
     #[arg(long, value_parser = one_of(RankBy::ALL, RankBy::name))]
     by: Option<RankBy>,
+    /// What a tie counts for in the win rate that is shown, and that gives the order
+    #[arg(long, default_value = "force_divided", value_parser = one_of(&TieRule::ALL, TieRule::name))]
+    rule: TieRule,
     /// Count each battle once, by the majority of its votes
     #[arg(long)]
     majority: bool,
@@ -41,6 +44,7 @@ impl Args {
         let (benchmark, outputs) = self.answers.read()?;
         let mut options = RankOptions::default();
         options.by = self.by;
+        options.rule = Some(self.rule);
         options.majority = self.majority;
         options.controls = self.control;
         options.new_models = self.new_model;

@@ -9,7 +9,9 @@ mod inputs;
 #[cfg(target_os = "linux")]
 mod limits;
 mod rank;
+mod research;
 mod sample;
+mod tables;
 
 use serde_json::json;
 use tempfile::TempDir;

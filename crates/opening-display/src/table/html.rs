@@ -10,8 +10,8 @@ pub struct HtmlStyle {
     pub no_caption: bool,
     /// The rows to draw, if not all.
     pub most_rows: Option<usize>,
-    /// Makes a heat map: it gives each rate's background as a CSS colour, and the intervals move
-    /// into tooltips.
+    /// Makes a heat map: it gives each rate's background as a CSS colour, and the rates lose
+    /// their percent signs.
     pub rate_colour: Option<fn(f64) -> String>,
 }
 
@@ -50,6 +50,7 @@ fn draw(cell: &Cell, numeric: bool, style: HtmlStyle) -> Markup {
         (&Cell::Rate(rate), Some(colour)) => html! {
             td.number style={ "background:" (colour(rate)) } title=[cell.interval()] {
                 (format!("{:.1}", 100.0 * rate))
+                @if let Some(interval) = cell.interval() { " " small { (interval) } }
             }
         },
         (value, _) => html! {

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use opening_data::{GOLD_MODEL, Rubric, Score, model_key};
+use opening_data::{GOLD_MODEL, PublishedScores, Rubric, Score, model_key};
 use opening_display::{Cell, Printout, Table};
 use opening_judge::Standing;
 use opening_metrics::scores::ScoreSet;
@@ -13,21 +13,7 @@ use serde::Serialize;
 use crate::Result;
 use crate::show::cells::{bounded, number, row};
 
-/// The authors' overall scores by GPT-4o (Zhou et al., 2025), that of the gold answers first.
-const BY_AUTHORS: [(&str, f64); 11] = [
-    (GOLD_MODEL, 8.57),
-    ("GPT-4o+DALL-E3", 8.20),
-    ("Gemini1.5+Flux", 7.23),
-    ("SEED-X", 5.84),
-    ("Anole", 5.75),
-    ("SEED-LLaMA", 5.19),
-    ("Emu2", 4.96),
-    ("GILL", 4.55),
-    ("Show-o", 4.41),
-    ("MiniGPT-5", 4.12),
-    ("NExT-GPT", 3.95),
-];
-const PUBLISHED_JUDGE: &str = "gpt-4o";
+const PUBLISHED_JUDGE: &str = PublishedScores::AUTHORS_JUDGE;
 
 /// A scoring's models beside the published ones.
 #[derive(Clone, Debug, Serialize)]
@@ -181,9 +167,11 @@ fn own_rows(judge: &str, scores: &[Score], bootstrap: &Bootstrap) -> Result<Vec<
 }
 
 fn published_rows() -> impl Iterator<Item = Row> {
-    let (_, gold) = BY_AUTHORS[0];
-    BY_AUTHORS.into_iter().map(move |(model, overall)| Row {
-        model: model.into(),
+    let rows = PublishedScores::by_authors().rows.into_iter();
+    let rows = Vec::from_iter(rows.filter_map(|row| Some((row.model, row.overall?))));
+    let (_, gold) = rows[0];
+    rows.into_iter().map(move |(model, overall)| Row {
+        model,
         judge: PUBLISHED_JUDGE.into(),
         published: true,
         overall,

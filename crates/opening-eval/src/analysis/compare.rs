@@ -28,21 +28,11 @@ pub fn compare(
     criterion: Option<&str>,
     bootstrap: &Bootstrap,
 ) -> Result<Printout> {
-    let (mut votes, mut scores) = (Vec::new(), Vec::new());
-    for loaded in results {
-        match loaded {
-            Loaded::Verdicts(more) => votes.push(more),
-            Loaded::Scores(more) => scores.push(more),
-        }
-    }
-    let (votes, scores) = (LoadedVerdicts::join(votes)?, LoadedScores::join(scores)?);
-
+    let (votes, scores) = pooled(results, criterion)?;
     let (measure, found, cell): (_, _, fn(Option<f64>) -> Cell) = if scores.scores.is_empty() {
-        ensure!(criterion.is_none(), "--criterion is for scores, and these are votes");
         let found = Comparisons::of_verdicts(&votes.verdicts, rule, bootstrap)?;
         (rule.name(), found, Cell::rate)
     } else {
-        ensure!(votes.verdicts.is_empty(), "votes and scores cannot be pooled; compare each alone");
         let found = Comparisons::of_scores(&scores.scores, criterion, bootstrap)?;
         (criterion.unwrap_or("overall"), found, coefficient)
     };
@@ -66,4 +56,30 @@ pub fn compare(
     note_self_battles(&mut printout, alone.count());
     note_warnings(&mut printout, &found.warnings);
     Ok(printout)
+}
+
+/// All the verdicts, and all the scores.
+pub(super) fn joined(results: Vec<Loaded>) -> Result<(LoadedVerdicts, LoadedScores)> {
+    let (mut votes, mut scores) = (Vec::new(), Vec::new());
+    for loaded in results {
+        match loaded {
+            Loaded::Verdicts(more) => votes.push(more),
+            Loaded::Scores(more) => scores.push(more),
+        }
+    }
+    Ok((LoadedVerdicts::join(votes)?, LoadedScores::join(scores)?))
+}
+
+/// The same, where one of the two must be empty.
+pub(super) fn pooled(
+    results: Vec<Loaded>,
+    criterion: Option<&str>,
+) -> Result<(LoadedVerdicts, LoadedScores)> {
+    let (votes, scores) = joined(results)?;
+    if scores.scores.is_empty() {
+        ensure!(criterion.is_none(), "--criterion is for scores, and these are votes");
+    } else {
+        ensure!(votes.verdicts.is_empty(), "votes and scores cannot be pooled; compare each alone");
+    }
+    Ok((votes, scores))
 }

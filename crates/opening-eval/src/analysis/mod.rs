@@ -12,9 +12,12 @@ mod check;
 mod compare;
 mod correct;
 mod correlate;
+mod explain;
 mod rank;
 mod ranking;
+mod ranking_tables;
 mod raters;
+mod regression;
 mod sample;
 pub(crate) mod scores;
 #[cfg(feature = "train")]
@@ -30,9 +33,11 @@ pub use self::check::{CheckOptions, check};
 pub use self::compare::compare;
 pub use self::correct::correct;
 pub use self::correlate::correlate;
+pub use self::explain::{Explained, explain};
 pub use self::rank::{RankBy, RankOptions, rank};
 pub use self::ranking::Ranking;
 pub use self::raters::raters;
+pub use self::regression::regression;
 pub use self::sample::{SampleOptions, sample};
 pub use self::scores::{ScoresBy, scores};
 #[cfg(feature = "train")]

@@ -1,5 +1,5 @@
 use opening_display::Printout;
-use opening_metrics::{Bootstrap, Control, RatingOptions};
+use opening_metrics::{Bootstrap, Control, RatingOptions, TieRule};
 use opening_metrics::{by_task, by_topic, head_to_head, majority, settling};
 use opening_run::results::LoadedVerdicts;
 
@@ -56,6 +56,8 @@ pub struct RankOptions {
     pub controls: Vec<Control>,
     /// Models left out of the ratings' mean, so that the others keep their published scale.
     pub new_models: Vec<String>,
+    /// The win rate that orders the models and that brief tables show. The default is force divided.
+    pub rule: Option<TieRule>,
 }
 
 /// The leaderboard of some verdicts, as `opening rank` prints it.
@@ -88,7 +90,8 @@ pub fn rank(
     rating.new_models.clone_from(&options.new_models);
     rating.sizes = sizes.as_ref();
 
-    let mut ranking = Ranking::new(&verdicts, &rating, *bootstrap)?;
+    let rule = options.rule.unwrap_or(TieRule::ForceDivided);
+    let mut ranking = Ranking::new(&verdicts, rule, &rating, *bootstrap)?;
     let benchmark = context.benchmark.or(tasks.as_ref());
     (ranking.undecided, ranking.omissions) = (omissions.undecided, omissions);
     ranking.detail = options.by.map(|by| match by {
@@ -97,7 +100,7 @@ pub fn rank(
         }
         RankBy::Task => Detail::Breakdown(by_task(&verdicts, benchmark, bootstrap)),
         RankBy::Opponent => Detail::HeadToHead(head_to_head(&verdicts, bootstrap)),
-        RankBy::Rule => Detail::Rules(opening_metrics::TieRule::ALL),
+        RankBy::Rule => Detail::Rules(TieRule::ALL),
         RankBy::Size => Detail::Settling(settling(&verdicts, bootstrap)),
     });
     if let Some(Detail::Breakdown(breakdown)) = &ranking.detail {

@@ -1,7 +1,8 @@
-use opening_data::Benchmark;
+use opening_data::{Benchmark, PublishedScore};
 use opening_display::{Cell, Printout, Table};
 use opening_metrics::Bootstrap;
 use opening_metrics::scores::{ModelScores, ScoreGroup, ScoreOptions, ScoreSummary, summarise};
+use opening_metrics::tables::{beside_published, with_short_score_forms};
 use opening_run::results::{LoadedScores, Omissions};
 use serde::Serialize;
 
@@ -49,9 +50,11 @@ struct Json<'a> {
     omissions: &'a Omissions,
     #[serde(skip_serializing_if = "Option::is_none")]
     beside_published: Option<&'a Bridge>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    published: &'a [PublishedScore],
 }
 
-/// The mean scores of each model, as `opening scores` prints them. Where `options` has no
+/// The mean scores of each model, beside any published ones, as `opening scores` prints them. Where `options` has no
 /// benchmark, the tasks are those that the scores' run recorded.
 ///
 /// # Errors
@@ -63,7 +66,11 @@ pub fn scores(
     options: &ScoreOptions<'_>,
     bootstrap: &Bootstrap,
 ) -> Result<Printout> {
-    let LoadedScores { scores, unusable, flaws, omissions, source, tasks, .. } = loaded;
+    let LoadedScores { scores, unusable, flaws, omissions, source, tasks, published, .. } = loaded;
+    ensure!(
+        published.rows.is_empty() || by.is_none(),
+        "published scores have no detail; leave out --by, or their table"
+    );
     let mut options = *options;
     options.benchmark = options.benchmark.or(tasks.as_ref());
     let summary = summarise(&scores, &options, bootstrap)?;
@@ -81,9 +88,15 @@ pub fn scores(
         flaws: &flaws,
         omissions: &omissions,
         beside_published: bridge.as_ref(),
+        published: &published.rows,
     };
     let mut printout = Printout::new(&json, []);
     describe(&summary, by, options.benchmark, &mut printout);
+    if !published.rows.is_empty() {
+        let (table, notes) = beside_published(&[&summary], &published)?;
+        printout.tables[0] = table;
+        printout.notes.extend(notes);
+    }
     bridge.iter().for_each(|bridge| bridge.describe(&mut printout));
     // The unusable records are counted below, with examples.
     let mut of_runs = omissions;
@@ -117,7 +130,7 @@ pub(crate) fn describe(
         None => {
             let mut table = Table::new(&title, header(&[], summary));
             summary.models.iter().for_each(|model| table.push(cells(model, summary)));
-            table
+            with_short_score_forms(table, &summary.criteria)
         }
     });
     if by.is_none() && benchmark.is_some_and(Benchmark::is_split_by_context) {
@@ -174,7 +187,7 @@ fn by_group(title: &str, summary: &ScoreSummary, groups: &[ScoreGroup]) -> Table
             table.push(lead.iter().cloned().chain(cells(model, summary)));
         }
     }
-    without_repeated_ids(table)
+    with_short_score_forms(without_repeated_ids(table), &summary.criteria)
 }
 
 fn by_criterion(title: &str, summary: &ScoreSummary) -> Table {

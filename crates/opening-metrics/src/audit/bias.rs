@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::matching::Matched;
 use crate::names::Names;
 use crate::uncertainty::{SampleBuilder, adjust, ratio};
-use crate::{Bootstrap, Difference, Estimate, TieRule};
+use crate::{Bootstrap, Difference, Estimate, FEW_INSTANCES, TieRule, Warning};
 
 /// How often one kind of answer wins, force divided, by people and by a judge.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -69,6 +69,13 @@ fn credits<'a>(battle: &Matched<'a>, side: Side) -> (&'a str, [f64; 2]) {
 pub(super) fn side(battles: &[Matched<'_>], bootstrap: &Bootstrap) -> Bias {
     let shares = |battle: &Matched<'_>| [1, 0].map(|set| battle.ballots[set].share_of_first());
     Bias::of(battles.iter().map(|battle| (battle.instance, shares(battle))), bootstrap)
+}
+
+/// The warning where a handful of battles have their answers, and would speak for all the rest.
+pub(super) fn too_few_sizes(battles: &[Matched<'_>], sizes: &AnswerSizes) -> Option<Warning> {
+    let known =
+        battles.iter().filter_map(|battle| sizes.of_battle(&battle.ballots[0].battle())).count();
+    (known < FEW_INSTANCES && 2 * known < battles.len()).then_some(Warning::FewAnswerSizes(known))
 }
 
 /// For the larger answer, over the battles whose answers are known and differ in size.

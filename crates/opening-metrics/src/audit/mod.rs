@@ -65,9 +65,10 @@ pub struct JudgeAudit {
     pub unplaced: usize,
     /// For the answer shown first.
     pub side_bias: Bias,
-    /// For the answer with more characters; `None` without the answers' sizes.
+    /// For the answer with more characters; `None` without the answers' sizes, or with those of a
+    /// few battles only.
     pub length_bias: Option<Bias>,
-    /// For the answer with more images; `None` without the answers' sizes.
+    /// For the answer with more images; `None` likewise.
     pub image_bias: Option<Bias>,
     /// The model that the judge favours most comes first.
     pub models: Vec<ModelBias>,
@@ -175,7 +176,9 @@ fn audit_one(
         name,
         agreement: confusion(battles).agreement(bootstrap),
     };
-    let size = |measure| options.sizes.map(|sizes| bias::size(battles, sizes, measure, bootstrap));
+    let too_few = options.sizes.and_then(|sizes| bias::too_few_sizes(battles, sizes));
+    let sizes = options.sizes.filter(|_| too_few.is_none());
+    let size = |measure| sizes.map(|sizes| bias::size(battles, sizes, measure, bootstrap));
     let (all, models) = (confusion(battles), bias::models(battles, names, bootstrap));
     let rates = models.iter().filter_map(|m| m.bias.people.value.zip(m.bias.judge.value));
     Ok(JudgeAudit {
@@ -195,7 +198,7 @@ fn audit_one(
         models,
         calibration: calibration::calibration(battles, bootstrap),
         left_out: matching.left_out,
-        warnings: matching.warnings.clone(),
+        warnings: matching.warnings.iter().cloned().chain(too_few).collect(),
     })
 }
 

@@ -4,6 +4,7 @@ mod bootstrap;
 mod ranks;
 mod sample;
 mod series;
+mod sign_flips;
 mod testing;
 
 pub use bootstrap::Bootstrap;
@@ -12,5 +13,6 @@ pub(crate) use ranks::rank_ranges;
 pub(crate) use sample::{Sample, SampleBuilder};
 pub use series::{Estimate, Interval};
 pub(crate) use series::{Series, ratio};
+pub(crate) use sign_flips::SignFlips;
 pub(crate) use testing::adjust;
 pub use testing::{Difference, holm, mcnemar};

@@ -5,4 +5,6 @@ mod edges;
 mod intervals;
 mod rates;
 mod ratings;
+mod regression;
 mod support;
+mod weaknesses;

@@ -6,7 +6,7 @@
 1
 """
 
-from ._analysis import audit, compare, rank, report
+from ._analysis import audit, compare, explain, rank, report
 from ._content import Content, ImageLike, Step
 from ._data import Benchmark, Instance, Outputs, Question, Resolved
 from ._errors import DataError, JudgeError, OpeningError
@@ -62,6 +62,7 @@ __all__ = [
     "compare",
     "evaluate",
     "exam",
+    "explain",
     "leaderboard",
     "rank",
     "read_battles",

@@ -15,10 +15,13 @@ from ._verdicts import Verdict, to_json
 Verdicts: TypeAlias = Evaluated | PathLike | Iterable[Verdict]
 """An evaluation, a file of verdicts or votes, a run's folder, or a list of verdicts."""
 
+Grouping: TypeAlias = Literal["category", "topic", "task"]
+
 
 def rank(
     *verdicts: Verdicts,
     by: Literal["category", "topic", "task", "opponent", "rule", "size"] | None = None,
+    rule: TieRule = "force_divided",
     majority: bool = False,
     control: Sequence[Literal["side", "length", "images"]] = (),
     benchmark: Benchmark | PathLike | None = None,
@@ -28,19 +31,45 @@ def rank(
 ) -> Printout:
     """The leaderboard of the pooled verdicts, as `opening rank` prints it."""
     sources, behind = [_source(one) for one in verdicts], _behind(benchmark, outputs)
-    return Printout(_native.rank(sources, by, majority, control, behind, (rounds, seed)))
+    return Printout(_native.rank(sources, (by, rule), majority, control, behind, (rounds, seed)))
 
 
 def compare(
     *results: Verdicts | EvaluatedScores,
     rule: TieRule = "force_divided",
     criterion: str | None = None,
+    baseline: str | None = None,
+    candidate: str | None = None,
+    by: Grouping | None = None,
+    benchmark: Benchmark | PathLike | None = None,
     rounds: int = 1000,
     seed: int = 0,
 ) -> Printout:
-    """Which differences between models are real, as `opening compare` prints it."""
-    sources = [one._native if isinstance(one, EvaluatedScores) else _source(one) for one in results]
-    return Printout(_native.compare(sources, rule, criterion, (rounds, seed)))
+    """Which differences between models are real, as `opening compare` prints it.
+
+    With a `baseline` and a `candidate` it compares just those, overall and in the groups of `by`.
+    The result's `regression` then says where the candidate is shown to be worse, if anywhere.
+    """
+    sources = [_results(one) for one in results]
+    if baseline is None and candidate is None and by is None:
+        return Printout(_native.compare(sources, rule, criterion, (rounds, seed)))
+    if baseline is None or candidate is None:
+        raise TypeError("give both baseline and candidate")
+    compared = dict(baseline=baseline, candidate=candidate, by=by, rule=rule, criterion=criterion)
+    return Printout(_native.regression(sources, compared, _behind(benchmark, None), (rounds, seed)))
+
+
+def explain(
+    *results: Verdicts | EvaluatedScores,
+    model: str,
+    by: Grouping = "task",
+    benchmark: Benchmark | PathLike | None = None,
+    rounds: int = 1000,
+    seed: int = 0,
+) -> Printout:
+    """Where and why one model loses, as `opening explain` prints it."""
+    sources, behind = [_results(one) for one in results], _behind(benchmark, None)
+    return Printout(_native.explain(sources, model, by, behind, (rounds, seed)))
 
 
 def audit(
@@ -61,13 +90,20 @@ def report(
     folder: PathLike,
     *verdicts: Verdicts,
     scores: Sequence[PathLike] = (),
+    checkpoints: Sequence[str] = (),
     benchmark: Benchmark | PathLike | None = None,
     outputs: Outputs | PathLike | None = None,
     seed: int | None = None,
 ) -> Path:
     """Writes the HTML report of these judges, people's votes first, and returns its page."""
     sources = [_source(one) for one in verdicts]
-    return _native.report(folder, sources, scores, _behind(benchmark, outputs), seed)
+    return _native.report(folder, sources, scores, checkpoints, _behind(benchmark, outputs), seed)
+
+
+def _results(
+    given: Verdicts | EvaluatedScores,
+) -> _native.EvaluatedScores | _native.Evaluated | tuple[str, str] | Path:
+    return given._native if isinstance(given, EvaluatedScores) else _source(given)
 
 
 def _source(given: Verdicts) -> _native.Evaluated | tuple[str, str] | Path:

@@ -68,7 +68,7 @@ def evaluate(
 def score(request: Mapping[str, object], with_gold: bool) -> EvaluatedScores: ...
 def rank(
     sources: Sequence[_Source],
-    by: str | None,
+    view: tuple[str | None, str],
     majority: bool,
     control: Sequence[str],
     behind: _Behind,
@@ -80,6 +80,19 @@ def compare(
     criterion: str | None,
     intervals: tuple[int, int],
 ) -> str: ...
+def regression(
+    results: Sequence[_Source | EvaluatedScores],
+    compared: Mapping[str, object],
+    behind: _Behind,
+    intervals: tuple[int, int],
+) -> str: ...
+def explain(
+    results: Sequence[_Source | EvaluatedScores],
+    model: str,
+    by: str,
+    behind: _Behind,
+    intervals: tuple[int, int],
+) -> str: ...
 def audit(
     people: _Source, judges: Sequence[_Source], behind: _Behind, intervals: tuple[int, int]
 ) -> str: ...
@@ -87,6 +100,7 @@ def report(
     folder: _Path,
     sources: Sequence[_Source],
     scores: Sequence[_Path],
+    checkpoints: Sequence[str],
     behind: _Behind,
     seed: int | None,
 ) -> Path: ...

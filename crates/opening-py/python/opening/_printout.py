@@ -40,11 +40,14 @@ class Printout:
         """What was left out, and warnings."""
         self.failure: str | None = record["failure"]
         """Why the work is incomplete, if it is."""
+        self.regression: str | None = record["regression"]
+        """Where a comparison shows its candidate to be worse, in words."""
         self.figures: dict[str, Any] = json.loads(record["json"])
         """All the figures, with the keys of `--format json`."""
         self.text: str = record["text"]
         self.markdown: str = record["markdown"]
         self.latex: str = record["latex"]
+        self.latex_with_intervals: str = record["latex_with_intervals"]
         self.html: str = record["html"]
 
     def rows(self) -> list[dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use opening_data::{Benchmark, Rubric, Score, Scores};
+use opening_data::{Benchmark, PublishedScores, Rubric, Score, Scores};
 
 use super::{Omissions, joined_tasks, recorded_judge, run_of};
 use crate::manifest::ResultsFile;
@@ -24,6 +24,8 @@ pub struct LoadedScores {
     pub omissions: Omissions,
     /// The instances' topics and tasks, where a run [records them](RunFolder::read_tasks).
     pub tasks: Option<Benchmark>,
+    /// Papers' means, which only [`pool_with_published`](Self::pool_with_published) reads.
+    pub published: PublishedScores,
 }
 
 impl LoadedScores {
@@ -64,7 +66,7 @@ impl LoadedScores {
             unusable: unusable.iter().map(ToString::to_string).collect(),
             flaws: flaws.iter().map(ToString::to_string).collect(),
             omissions: Omissions { unusable_scores: unusable.len(), ..Omissions::default() },
-            tasks: None,
+            ..Self::default()
         };
         if let Some(run) = run_of(file, ResultsFile::Scores) {
             let records = loaded.scores.len() + unusable.len();
@@ -88,6 +90,25 @@ impl LoadedScores {
         Self::join(paths.iter().map(|path| Self::read(path, rubric)).collect::<Result<_>>()?)
     }
 
+    /// [`pool`](Self::pool), where a path may also be a table of [`PublishedScores`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read) and [`PublishedScores::read`].
+    pub fn pool_with_published(
+        paths: &[impl AsRef<Path>],
+        rubric: Option<&Rubric>,
+    ) -> Result<Self> {
+        let (mut published, mut raw) = (PublishedScores::default(), Vec::new());
+        for path in paths {
+            match PublishedScores::read(path)? {
+                Some(table) => published.extend(table),
+                None => raw.push(path),
+            }
+        }
+        Ok(Self { published, ..Self::pool(&raw, rubric)? })
+    }
+
     /// Joins sets. Among several, a score that names no judge gets `unknown` and its file's name,
     /// so that it cannot pass for another file's.
     ///
@@ -105,6 +126,7 @@ impl LoadedScores {
             all.scores.extend(set.scores);
             all.unusable.extend(set.unusable);
             all.flaws.extend(set.flaws);
+            all.published.extend(set.published);
             all.omissions.add(set.omissions);
             all.tasks = joined_tasks(all.tasks, set.tasks)?;
         }

@@ -30,10 +30,7 @@ impl Ballot {
         verdict.judge = Some(self.rater.clone());
         verdict.origin = Origin::Rater;
         verdict.seen = self.seen;
-        for side in Side::BOTH.into_iter().filter(|&side| !review.tags(side).is_empty()) {
-            let (model, tags) = (&self.battle.model(side).name, review.tags(side).join(", "));
-            verdict.notes.push(format!("errors of {model}: {tags}"));
-        }
+        Side::BOTH.into_iter().for_each(|side| verdict.add_tags(side, review.tags(side)));
         verdict.notes.extend(review.flag.iter().map(|reason| format!("flagged: {reason}")));
         Some(verdict)
     }

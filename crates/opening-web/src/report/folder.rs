@@ -17,7 +17,7 @@ const GENERATED: [&str; 4] = ["battles", "charts", "images", "tables"];
 
 /// Larger images are scaled: the full benchmark's answers would fill tens of gigabytes.
 const COPIED_BYTES: usize = 200 << 10;
-const LONGEST_SIDE: u32 = 768;
+const LONGEST_SIDE: u16 = 768;
 
 pub(super) struct Folder {
     root: PathBuf,

@@ -6,14 +6,14 @@ mod browser;
 mod charts;
 mod folder;
 mod page;
+mod paths;
 mod sections;
-
 mod sources;
 mod tables;
 
 use std::path::{Path, PathBuf};
 
-use opening_data::{Benchmark, OnProgress, Outputs, Roster};
+use opening_data::{Benchmark, OnProgress, Outputs, PublishedScores, Roster};
 use opening_exam::ExamResults;
 use opening_metrics::Bootstrap;
 use opening_run::RunFolder;
@@ -40,9 +40,12 @@ pub struct Report<'a> {
     pub bootstrap: Option<Bootstrap>,
     /// Leaves the battles' images out, for a small folder that is quickly written.
     pub no_images: bool,
+    /// Models in the order of their training, for their curve and the change at each step.
+    pub checkpoints: Vec<String>,
     judges: Vec<Judge>,
     runs: Vec<RunRecord>,
     scores: Vec<(PathBuf, LoadedScores)>,
+    published: PublishedScores,
     exams: Vec<ExamResults>,
     /// By the name of each source, those with no result at all included.
     omissions: Vec<(String, Omissions)>,
@@ -56,6 +59,7 @@ impl Report<'_> {
         if !self.has_evaluation() && self.exams.is_empty() {
             return Err(Error::Invalid("a report needs verdicts, a run or scores".into()));
         }
+        sections::check_checkpoints(self)?;
         let folder = Folder::claim(folder.as_ref())?;
         let mut sections = sections::figures(self, &folder)?;
         sections.extend(browser::write(self, &folder, progress)?);
@@ -68,7 +72,8 @@ impl Report<'_> {
     }
 
     fn has_evaluation(&self) -> bool {
-        !self.judges.is_empty() || !self.runs.is_empty() || !self.scores.is_empty()
+        let has_scores = !self.scores.is_empty() || !self.published.rows.is_empty();
+        !self.judges.is_empty() || !self.runs.is_empty() || has_scores
     }
 
     fn bootstrap(&self) -> Bootstrap {

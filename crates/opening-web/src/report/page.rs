@@ -8,6 +8,7 @@ use opening_metrics::TieRule;
 
 use super::Report;
 use super::folder::Folder;
+use super::paths::without_folders;
 use crate::Result;
 
 const POLICY: &str = "default-src 'self' file:; img-src 'self' file: data:; \
@@ -15,10 +16,14 @@ const POLICY: &str = "default-src 'self' file:; img-src 'self' file: data:; \
 const STYLES: [&str; 2] =
     [include_str!("../../assets/common.css"), include_str!("../../assets/report.css")];
 /// Each after those that it imports.
-const MODULES: [&str; 4] = [
+const MODULES: [&str; 8] = [
     include_str!("../../assets/dom.js"),
     include_str!("../../assets/steps.js"),
     include_str!("../../assets/battle.js"),
+    include_str!("../../assets/view.js"),
+    include_str!("../../assets/filters.js"),
+    include_str!("../../assets/battle-list.js"),
+    include_str!("../../assets/heat-map.js"),
     include_str!("../../assets/report.js"),
 ];
 
@@ -49,7 +54,7 @@ pub(super) fn view(judge: usize, rule: Option<TieRule>, body: &Markup) -> Markup
 }
 
 pub(super) fn warnings(warnings: impl IntoIterator<Item = impl ToString>) -> Markup {
-    html! { @for warning in warnings { p.warning { "Note: " (Cell::from(warning.to_string())) "." } } }
+    html! { @for warning in warnings { p.warning { "Note: " (Cell::from(without_folders(&warning.to_string()))) "." } } }
 }
 
 pub(super) fn write(report: &Report<'_>, sections: &[Section], folder: &Folder) -> Result<PathBuf> {
@@ -97,10 +102,10 @@ pub(super) fn write(report: &Report<'_>, sections: &[Section], folder: &Folder) 
 
 fn choices(report: &Report<'_>) -> Markup {
     html! {
-        label { "Judge" select #judge {
+        label { "Judge" select #judge autocomplete="off" {
             @for (at, judge) in report.judges.iter().enumerate() { option value=(at) { (judge.name) } }
         } }
-        label { "Ties" select #rule {
+        label { "Ties" select #rule autocomplete="off" {
             @for rule in TieRule::ALL { option value=(rule.name()) { (words(rule.name())) } }
         } }
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use opening_data::Benchmark;
 use opening_data::internal::read_json;
+use opening_data::{Benchmark, PublishedScores};
 use opening_exam::ExamResults;
 use opening_run::results::{LoadedScores, LoadedVerdicts, Omissions};
 use opening_run::votes::{Ballot, check_ballots};
@@ -12,6 +12,7 @@ use opening_run::{AnswerSummary, Answers, BattleSummary, RunFolder, Schedule};
 use serde_json::{Value, json};
 
 use super::Report;
+use super::paths::name_of;
 use crate::{Error, Result};
 
 /// One set of verdicts, which gets its own leaderboard.
@@ -111,10 +112,15 @@ impl Report<'_> {
         self.exams.push(results);
     }
 
-    /// Adds a file of rubric scores, which gets its own table and radar charts.
+    /// Adds a file of rubric scores, which gets its own table and radar charts. A table of
+    /// [`PublishedScores`] is set beside all the scores on its rubric.
     pub fn add_scores(&mut self, file: impl AsRef<Path>) -> Result<()> {
         let file = file.as_ref();
-        self.add_loaded_scores(file.into(), LoadedScores::read(file, None).map_err(unwrapped)?);
+        match PublishedScores::read(file)? {
+            Some(table) => self.published.extend(table),
+            None => self
+                .add_loaded_scores(file.into(), LoadedScores::read(file, None).map_err(unwrapped)?),
+        }
         Ok(())
     }
 
@@ -146,7 +152,7 @@ impl Report<'_> {
     }
 
     fn add_loaded_scores(&mut self, file: PathBuf, scores: LoadedScores) {
-        self.omissions.push((file.display().to_string(), scores.omissions.clone()));
+        self.omissions.push((name_of(&file), scores.omissions.clone()));
         if !scores.scores.is_empty() {
             self.scores.push((file, scores));
         }

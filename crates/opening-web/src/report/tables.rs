@@ -13,7 +13,24 @@ const MOST_ROWS: usize = 200;
 impl Folder {
     /// Writes `tables/NAME.csv` and `.tex`, and returns the links to them.
     pub(super) fn export(&self, table: &Table, name: &str) -> Result<Markup> {
-        self.export_as(name, &table.to_csv(), &table.to_latex())
+        let latex_file = format!("tables/{name}.tex");
+        self.write(&latex_file, table.to_latex())?;
+        Ok(
+            html! { (self.export_csv(table, name, "CSV")?) a href=(latex_file) download { "LaTeX" } },
+        )
+    }
+
+    /// Exports a table that has every tie rule, and links to its CSV alone.
+    pub(super) fn export_under_all_rules(&self, table: &Table, name: &str) -> Result<Markup> {
+        self.write(&format!("tables/{name}.tex"), table.to_latex())?;
+        self.export_csv(table, name, "All rules")
+    }
+
+    /// Writes `tables/NAME.csv` alone, and returns a link with this text.
+    pub(super) fn export_csv(&self, table: &Table, name: &str, link: &str) -> Result<Markup> {
+        let file = format!("tables/{name}.csv");
+        self.write(&file, table.to_csv())?;
+        Ok(html! { a href=(file) download { (link) } })
     }
 
     /// Exports the table and draws it. A table with no rows is nothing.
@@ -24,29 +41,30 @@ impl Folder {
         Ok(draw(table, HtmlStyle::default(), &self.export(table, name)?))
     }
 
-    /// For a wide grid of win rates, whose intervals fit only into tooltips and the CSV.
+    /// For a wide grid of win rates, whose intervals the page shows on request.
     pub(super) fn publish_grid(&self, table: &Table, name: &str) -> Result<Markup> {
-        let links = self.export_as(name, &table.to_csv(), &table.without_intervals().to_latex())?;
+        let links = self.export(table, name)?;
         let mut style = HtmlStyle::default();
         style.rate_colour = Some(heat_colour);
         Ok(draw(table, style, &links))
     }
+}
 
-    fn export_as(&self, name: &str, csv: &str, latex: &str) -> Result<Markup> {
-        let (csv_file, latex_file) = (format!("tables/{name}.csv"), format!("tables/{name}.tex"));
-        self.write(&csv_file, csv)?;
-        self.write(&latex_file, latex)?;
-        Ok(html! { a href=(csv_file) download { "CSV" } a href=(latex_file) download { "LaTeX" } })
-    }
+/// Draws the first rows of a table that is exported elsewhere. A table with no rows is nothing.
+pub(super) fn draw_rows(table: &Table, most_rows: usize, links: &Markup) -> Markup {
+    let mut style = HtmlStyle::default();
+    style.most_rows = Some(most_rows);
+    html! { @if !table.rows.is_empty() { (draw(table, style, links)) } }
 }
 
 fn draw(table: &Table, mut style: HtmlStyle, links: &Markup) -> Markup {
+    let most_rows = style.most_rows.unwrap_or(MOST_ROWS).min(MOST_ROWS);
     style.no_caption = true;
-    style.most_rows = Some(MOST_ROWS);
+    style.most_rows = Some(most_rows);
     let body = html! {
-        (PreEscaped(table.to_html_with(style)))
-        @if table.rows.len() > MOST_ROWS {
-            p.absent { "The first " (MOST_ROWS) " of " (table.rows.len()) " rows; the files have all." }
+        (PreEscaped(table.with_joined_intervals().to_html_with(style)))
+        @if table.rows.len() > most_rows {
+            p.absent { "The first " (most_rows) " of " (table.rows.len()) " rows; the files have all." }
         }
     };
     super::page::figure(&table.title, links, &body)

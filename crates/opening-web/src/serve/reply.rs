@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 use crate::Error;
 use crate::shown::plain_jpeg;
 
-const LONGEST_SIDE: u32 = 2_048;
+const LONGEST_SIDE: u16 = 2_048;
 
 /// A decoded image can take 400 MB, so only as many are decoded at once as there are cores.
 static DECODERS: LazyLock<Semaphore> =

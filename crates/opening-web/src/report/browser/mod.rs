@@ -8,11 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use maud::{PreEscaped, html};
 use opening_data::{Battle, Verdict, Winner};
 use opening_data::{BattleKey, OnProgress, Phase, Progress, instance_key};
-use opening_metrics::majority;
+use opening_metrics::{majority, signals};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use self::chunk::chunk;
+use self::chunk::Chunk;
 use super::Report;
 use super::folder::Folder;
 use super::page::{Section, warnings};
@@ -32,6 +32,18 @@ struct Row<'a> {
 impl Row<'_> {
     fn is_swapped(&self, verdict: &Verdict) -> bool {
         verdict.battle.a.key() != self.battle.a.key()
+    }
+
+    /// Each verdict's judge and winner, where some judge gave several. Win rates count each.
+    fn votes(&self) -> Option<Vec<(usize, Winner)>> {
+        let vote = |&(judge, verdict): &(usize, &Verdict)| {
+            (
+                judge,
+                if self.is_swapped(verdict) { verdict.winner.swapped() } else { verdict.winner },
+            )
+        };
+        let has_several = self.verdicts.len() > self.winners.iter().flatten().count();
+        has_several.then(|| self.verdicts.iter().map(vote).collect())
     }
 }
 
@@ -55,16 +67,27 @@ pub(super) fn write(
         count => notes.push(format!("{count} votes name no instance, and are not listed")),
     }
 
-    folder.write("battles/index.js", script("index", &index(report, &rows)))?;
-    let done = Mutex::new(0);
-    rows.par_chunks(CHUNK_BATTLES).enumerate().try_for_each(|(number, rows_here)| {
-        let content = script(&number.to_string(), &chunk(report, folder, rows_here)?);
-        folder.write(&format!("battles/{number}.js"), content)?;
+    let (marks, done) = (chunk::marks_by_answer(report), Mutex::new(0));
+    let write_chunk = |(number, rows_here): (usize, &[Row<'_>])| {
+        let chunk = Chunk::of(report, &marks, folder, rows_here)?;
+        folder
+            .write(&format!("battles/{number}.js"), script(&number.to_string(), &json!(chunk)))?;
         let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
         *done += rows_here.len();
         progress(Progress::new(Phase::Reporting, *done, rows.len()));
-        Ok::<_, crate::Error>(())
-    })?;
+        Ok(chunk.have_answers())
+    };
+    let by_chunk: Vec<_> =
+        rows.par_chunks(CHUNK_BATTLES).enumerate().map(write_chunk).collect::<Result<_>>()?;
+    let have_answers = by_chunk.concat();
+    folder.write("battles/index.js", script("index", &index(report, &rows, &have_answers)))?;
+    let whole = have_answers.iter().filter(|&&has_answers| has_answers).count();
+    if (1..rows.len()).contains(&whole) {
+        notes.push(format!(
+            "{whole} of the {} battles have both answers here, and the filter “Answers” finds them",
+            rows.len()
+        ));
+    }
     let body =
         html! { (warnings(notes)) (PreEscaped(include_str!("../../../assets/battles.html"))) };
     Ok(Some(Section { id: "battles", title: "Battles", body }))
@@ -102,17 +125,19 @@ fn rows<'a>(report: &'a Report<'_>) -> Vec<Row<'a>> {
 }
 
 /// `Index` in `assets/battle.js`.
-fn index(report: &Report<'_>, rows: &[Row<'_>]) -> Value {
+fn index(report: &Report<'_>, rows: &[Row<'_>], have_answers: &[bool]) -> Value {
     let task_of = |id: &str| opening_data::task_of(id, report.tasks());
     let mut models: BTreeMap<String, &str> = BTreeMap::new();
     for model in rows.iter().flat_map(|row| [&row.battle.a, &row.battle.b]) {
         models.entry(model.key()).or_insert(&model.name);
     }
     let places: HashMap<&String, usize> = models.keys().zip(0..).collect();
-    let battles = rows.iter().map(|Row { battle, winners, .. }| {
-        let task = task_of(&battle.instance).map(|task| task.to_string());
-        json!([battle.instance, task, places[&battle.a.key()], places[&battle.b.key()], winners])
-    });
+    let battles =
+        rows.iter().zip(have_answers).map(|(row @ Row { battle, winners, .. }, has_answers)| {
+            let task = task_of(&battle.instance).map(|task| task.to_string());
+            let [a, b] = [&battle.a, &battle.b].map(|model| places[&model.key()]);
+            json!([battle.instance, task, a, b, winners, row.votes(), has_answers])
+        });
 
     let topic_names = report.tasks().map(|b| b.topic_names()).unwrap_or_default();
     let task_names = report.tasks().map(|b| b.task_names()).unwrap_or_default();
@@ -126,6 +151,7 @@ fn index(report: &Report<'_>, rows: &[Row<'_>]) -> Value {
         "models": Vec::from_iter(models.iter().map(|(key, name)| json!({"key": key, "name": name}))),
         "tasks": Vec::from_iter(tasks),
         "categories": report.tasks().is_some_and(|tasks| tasks.has_named_categories()),
+        "signals": BTreeMap::from_iter(signals::KNOWN.iter().map(|s| (s.name, (s.meaning, s.is_merit())))),
         "chunkSize": CHUNK_BATTLES,
         "battles": Vec::from_iter(battles),
     })

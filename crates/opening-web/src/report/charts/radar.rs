@@ -3,15 +3,16 @@ use std::ops::Range;
 
 use maud::html;
 
-use super::{Chart, GRID, MUTED, label, px};
+use super::labels::{labels, wrapped};
+use super::{Chart, Drawing, GRID, MUTED, NARROW, px};
 
 /// Colours that stay apart for colour-blind readers.
 pub(in crate::report) const SERIES: [&str; 6] =
     ["#2456b3", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 
-const WIDTH: usize = 360;
-const HEIGHT: usize = 270;
-const RADIUS: f64 = 88.0;
+const WIDTH: usize = NARROW;
+const HEIGHT: usize = 262;
+const RADIUS: f64 = 80.0;
 const LINE_CHARS: usize = 12;
 
 /// Models' means on three or more criteria.
@@ -28,15 +29,18 @@ impl Radar<'_> {
     pub(in crate::report) fn chart(&self, title: String, chosen: Range<usize>) -> Chart {
         let Range { start: low, end: high } = self.scale;
         let outline = |means: &[f64]| self.polygon(means.iter().map(|m| (m - low) / (high - low)));
-        let coloured: Vec<_> = self.models[chosen].iter().zip(SERIES).collect();
+        let criteria = labels(self.criteria.iter().map(String::as_str));
+        let names = labels(self.models.iter().map(|&(name, _)| name));
+        let coloured =
+            Vec::from_iter(chosen.map(|at| (&names[at], &self.models[at].1)).zip(SERIES));
         let body = html! {
             @for ring in [0.25, 0.5, 0.75, 1.0] {
                 polygon points=(self.polygon(self.criteria.iter().map(|_| ring))) fill="none" stroke=(GRID) {}
             }
-            @for (axis, name) in self.criteria.iter().enumerate() {
+            @for (axis, name) in criteria.iter().enumerate() {
                 @let ((x0, y0), (x1, y1)) = (self.point(axis, 0.0), self.point(axis, 1.0));
                 line x1=(px(x0)) y1=(px(y0)) x2=(px(x1)) y2=(px(y1)) stroke=(GRID) {}
-                @let ((x, y), lines) = (self.point(axis, 1.08), wrapped(name));
+                @let ((x, y), lines) = (self.point(axis, 1.08), wrapped(&name.replace('_', " "), LINE_CHARS));
                 @let anchor = if x > x0 + 8.0 { "start" } else if x < x0 - 8.0 { "end" } else { "middle" };
                 // A label grows away from the centre.
                 @let top = y + 4.0 + 6.0 * (lines.len() as f64 * ((y - y0) / RADIUS - 1.0) + 1.0);
@@ -50,16 +54,17 @@ impl Radar<'_> {
             @for (at, ((name, means), colour)) in coloured.iter().enumerate() {
                 polygon points=(outline(means)) stroke=(colour) stroke-width="2" stroke-linejoin="round"
                     fill=(colour) fill-opacity=(if coloured.len() == 1 { "0.2" } else { "0" }) {}
-                @let (x, y) = (8 + at % 2 * WIDTH / 2, HEIGHT + at / 2 * 16);
+                @let (x, y) = (8, HEIGHT + at * 16);
                 rect x=(x) y=(y - 6) width="12" height="4" fill=(colour) {}
-                text x=(x + 16) y=(y) font-size="11" { (label(name)) }
+                text x=(x + 16) y=(y) font-size="11" { (name) }
             }
             @for reach in [0.0, 0.5, 1.0] {
                 @let (x, y) = self.point(0, reach);
-                text x=(px(x + 3.0)) y=(px(y + 9.0)) font-size="9" fill=(MUTED) { (low + reach * (high - low)) }
+                text x=(px(x + 3.0)) y=(px(y + 11.0)) font-size="11" fill=(MUTED) { (low + reach * (high - low)) }
             }
         };
-        Chart { title, width: WIDTH, height: HEIGHT + coloured.len().div_ceil(2) * 16 - 10, body }
+        let wide = Drawing { width: WIDTH, height: HEIGHT + coloured.len() * 16 - 10, body };
+        Chart { title, wide, narrow: None }
     }
 
     fn point(&self, axis: usize, reach: f64) -> (f64, f64) {
@@ -74,15 +79,4 @@ impl Radar<'_> {
         let points = reaches.enumerate().map(|(axis, reach)| self.point(axis, reach));
         Vec::from_iter(points.map(|(x, y)| format!("{},{}", px(x), px(y)))).join(" ")
     }
-}
-
-fn wrapped(name: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in label(name).split([' ', '_']) {
-        match lines.last_mut().filter(|line| line.len() + word.len() < LINE_CHARS) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.into()),
-        }
-    }
-    lines
 }

@@ -26,7 +26,11 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     let unchecked = "These verdicts have not been checked against anyone's. Collect votes with \
         “opening serve”, or give a file of people's verdicts as well.";
     let is_unchecked = body.0.is_empty() && !reference.is_votes;
-    Ok(html! { (body) @if is_unchecked { p.muted { (unchecked) } } })
+    let rules = "The tie rule does not apply here: each table names the rules that it follows.";
+    Ok(html! {
+        @if !body.0.is_empty() { p.muted { (rules) } (body) }
+        @if is_unchecked { p.muted { (unchecked) } }
+    })
 }
 
 fn judges(report: &Report<'_>, reference: &Judge, folder: &Folder) -> Result<Markup> {

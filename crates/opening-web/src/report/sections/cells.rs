@@ -1,7 +1,7 @@
 //! Figures as cells that hold their interval.
 
 use opening_display::Cell;
-use opening_metrics::{Estimate, Interval, Rate};
+use opening_metrics::{Estimate, Interval, Rate, Standing, TieRule};
 
 pub(super) fn rate(rate: Option<f64>, interval: Option<Interval>) -> Cell {
     estimate(rate, interval, Cell::Rate)
@@ -13,6 +13,10 @@ pub(super) fn number(value: Option<f64>, interval: Option<Interval>, places: usi
 
 pub(super) fn p(p: Option<f64>) -> Cell {
     p.map_or(Cell::Empty, Cell::PValue)
+}
+
+pub(in crate::report) fn win_rate(model: &Standing, rule: TieRule) -> Cell {
+    rate(model.win_rate.get(rule), model.win_rate_interval.get(rule))
 }
 
 pub(super) fn of_rate(found: Rate) -> Cell {

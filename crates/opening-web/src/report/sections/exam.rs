@@ -4,10 +4,11 @@ use maud::{Markup, html};
 use opening_data::{Content, Side};
 use opening_exam::{ExamResults, ProbeResult, WorstCase};
 
-use crate::Result;
+use super::with_worded_header;
 use crate::report::Report;
 use crate::report::folder::Folder;
-use crate::report::page::words;
+use crate::report::paths::{table_without_folders, without_folders};
+use crate::{Result, markdown};
 
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     let page = ExamPage { folder, shows_images: !report.no_images };
@@ -21,15 +22,13 @@ struct ExamPage<'a> {
 
 impl ExamPage<'_> {
     fn exam(&self, exam: &ExamResults, number: usize) -> Result<Markup> {
-        let mut tables = exam.tables();
-        for (_, table) in &mut tables {
-            table.header = table.header.iter().map(|name| words(name)).collect();
-        }
+        let for_readers = |(name, table)| (name, table_without_folders(with_worded_header(table)));
+        let tables = Vec::from_iter(exam.tables().into_iter().map(for_readers));
         let has_worst = |probe: &&ProbeResult| !probe.worst.is_empty();
         Ok(html! {
             div.card {
-                h3 { (exam.judge.name) @if let Some(benchmark) = &exam.benchmark { ", on " (benchmark) } }
-                ul { @for sentence in &exam.conclusion { li { (sentence) } } }
+                h3 { (exam.judge.name) @if let Some(benchmark) = &exam.benchmark { ", on " (without_folders(benchmark)) } }
+                ul { @for sentence in &exam.conclusion { li { (without_folders(sentence)) } } }
             }
             @for (name, table) in &tables { (self.folder.publish(table, &format!("exam-{number}-{name}"))?) }
             @for probe in exam.probes.iter().filter(has_worst) {
@@ -67,11 +66,11 @@ impl ExamPage<'_> {
         Ok(html! {
             ol.steps.numbered[content.steps.len() > 1] {
                 @for step in &content.steps { li {
-                    p dir="auto" { (step.plain_text()) }
+                    (markdown::to_html(&step.plain_text()))
                     @match &step.image {
                         Some(image) if self.shows_images => @match self.folder.add_image(image)? {
                             Ok(address) => span.picture { img src=(address) alt="Image of this step" loading="lazy"; },
-                            Err(why) => p.absent { (why) },
+                            Err(why) => p.absent { (without_folders(&why.to_string())) },
                         },
                         Some(_) => p.absent { "Images were left out of this report." },
                         None => {},

@@ -5,11 +5,12 @@ use opening_display::{Cell, Table};
 use opening_run::results::LoadedScores;
 use serde_json::Value as Json;
 
-use super::text;
+use super::{text, with_worded_header};
 use crate::Result;
 use crate::report::Report;
 use crate::report::folder::Folder;
 use crate::report::page::words;
+use crate::report::paths::{name_of, table_without_folders};
 use crate::report::sources::RunRecord;
 
 /// Each list of what was not done, a word for it, and the field that says why.
@@ -26,17 +27,18 @@ fn list<'a>(summary: &'a Json, name: &str) -> &'a [Json] {
 }
 
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
+    let publish = |table, name: &str| folder.publish(&table_without_folders(table), name);
     let parts = html! {
-        (folder.publish(&totals(report), "left-out")?)
+        (publish(totals(report), "left-out")?)
         @for (at, table) in report.all_omissions().flat_map(|of| of.tables()).enumerate() {
-            (folder.publish(&with_worded_header(table), &format!("left-out-models-{}", at + 1))?)
+            (publish(with_worded_header(table), &format!("left-out-models-{}", at + 1))?)
         }
         @for (at, run) in report.runs.iter().enumerate() {
-            (folder.publish(&battles(run), &format!("left-out-battles-{}", at + 1))?)
-            (folder.publish(&unscored(run), &format!("left-out-answers-{}", at + 1))?)
-            (folder.publish(&gaps(run), &format!("missing-answers-{}", at + 1))?)
+            (publish(battles(run), &format!("left-out-battles-{}", at + 1))?)
+            (publish(unscored(run), &format!("left-out-answers-{}", at + 1))?)
+            (publish(gaps(run), &format!("missing-answers-{}", at + 1))?)
         }
-        (folder.publish(&unusable_scores(report), "left-out-scores")?)
+        (publish(unusable_scores(report), "left-out-scores")?)
     };
     let nothing = if report.runs.is_empty() && report.all_omissions().all(|of| of.runs.is_empty()) {
         "Every record of the files was used. Battles that a judge failed on are known only to its run."
@@ -44,11 +46,6 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
         "Nothing failed, was skipped or was missing."
     };
     Ok(html! { (parts) @if parts.0.is_empty() { p.muted { (nothing) } } })
-}
-
-fn with_worded_header(mut table: Table) -> Table {
-    table.header = table.header.iter().map(|name| words(name)).collect();
-    table
 }
 
 fn totals(report: &Report<'_>) -> Table {
@@ -60,7 +57,7 @@ fn totals(report: &Report<'_>) -> Table {
     };
     for (source, omissions) in &report.omissions {
         for run in &omissions.runs {
-            let (place, unit) = (run.run.display().to_string(), run.unit);
+            let (place, unit) = (name_of(&run.run), run.unit);
             add(&place, &format!("{unit} that failed"), run.failed);
             add(&place, &format!("{unit} not reached before the run stopped"), run.not_reached);
             add(&place, &format!("{unit} skipped"), run.skipped);
@@ -70,7 +67,7 @@ fn totals(report: &Report<'_>) -> Table {
         add(source, "votes on answers that have changed since", omissions.stale_votes);
     }
     for run in &report.runs {
-        let (place, counts) = (run.folder.display().to_string(), &run.summary["counts"]);
+        let (place, counts) = (name_of(&run.folder), &run.summary["counts"]);
         let reviews = || run.ballots.iter().filter_map(|ballot| ballot.review.as_ref());
         for (what, count) in [
             ("battles lost by forfeit, which count", count(&counts["forfeited"])),
@@ -89,7 +86,7 @@ fn totals(report: &Report<'_>) -> Table {
         add(&judge.name, "verdicts in which a model met itself", own);
     }
     for (file, scores) in &report.scores {
-        let place = file.display().to_string();
+        let place = name_of(file);
         add(&place, "records with no usable score", scores.unusable.len());
         add(&place, "flaws in records that were used", scores.flaws.len());
     }
@@ -97,7 +94,7 @@ fn totals(report: &Report<'_>) -> Table {
 }
 
 fn battles(run: &RunRecord) -> Table {
-    let title = format!("Battles of {}", run.folder.display());
+    let title = format!("Battles of {}", name_of(&run.folder));
     let mut table = Table::new(title, ["what", "instance", "model A", "model B", "why"]);
     for (name, what, why) in UNDONE {
         for battle in list(&run.summary, name) {
@@ -117,7 +114,7 @@ fn battles(run: &RunRecord) -> Table {
 }
 
 fn unscored(run: &RunRecord) -> Table {
-    let title = format!("Answers of {}, in scoring", run.folder.display());
+    let title = format!("Answers of {}, in scoring", name_of(&run.folder));
     let mut table = Table::new(title, ["what", "instance", "model", "why"]);
     for (name, what, why) in UNDONE.into_iter().chain([("gaps", "scored in part", "reason")]) {
         for answer in list(&run.score_summary, name) {
@@ -129,7 +126,7 @@ fn unscored(run: &RunRecord) -> Table {
 }
 
 fn gaps(run: &RunRecord) -> Table {
-    let title = format!("Gaps in the answers of {}", run.folder.display());
+    let title = format!("Gaps in the answers of {}", name_of(&run.folder));
     let mut table = Table::new(title, ["model"].into_iter().chain(GAPS).map(words));
     for model in list(&run.summary, "models") {
         let counts = GAPS.map(|name| count(&model[name]));

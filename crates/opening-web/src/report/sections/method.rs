@@ -9,6 +9,7 @@ use crate::Result;
 use crate::report::Report;
 use crate::report::folder::Folder;
 use crate::report::page::words;
+use crate::report::paths::{name_of, table_without_folders};
 use crate::report::sources::RunRecord;
 
 pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
@@ -17,13 +18,13 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     add("made by", format!("opening {}", env!("CARGO_PKG_VERSION")));
     if let Some(benchmark) = report.benchmark {
         let count = benchmark.instances().len();
-        add("benchmark", format!("{}, {count} instances", benchmark.path().display()));
+        add("benchmark", format!("{}, {count} instances", name_of(benchmark.path())));
     }
     for (number, judge) in (1..).zip(&report.judges) {
-        add(&format!("judge {number}"), format!("{}, from {}", judge.name, judge.origin.display()));
+        add(&format!("judge {number}"), format!("{}, from {}", judge.name, name_of(&judge.origin)));
     }
     for (number, (file, _)) in (1..).zip(&report.scores) {
-        add(&format!("scores {number}"), file.display().to_string());
+        add(&format!("scores {number}"), name_of(file));
     }
     let bootstrap = report.bootstrap();
     let (rounds, seed) = (bootstrap.rounds(), bootstrap.seed());
@@ -39,13 +40,13 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
     Ok(html! {
         (folder.publish(&table, "method")?)
         @for (at, run) in report.runs.iter().enumerate() {
-            (folder.publish(&settings(run), &format!("run-{}", at + 1))?)
+            (folder.publish(&table_without_folders(settings(run)), &format!("run-{}", at + 1))?)
         }
     })
 }
 
 fn settings(run: &RunRecord) -> Table {
-    let mut table = Table::new(format!("The run in {}", run.folder.display()), ["what", "value"]);
+    let mut table = Table::new(format!("The run in {}", name_of(&run.folder)), ["what", "value"]);
     for (prefix, record) in
         [("", &run.summary), ("plan: ", &run.plan), ("scoring: ", &run.score_summary)]
     {

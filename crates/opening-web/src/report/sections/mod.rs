@@ -1,34 +1,53 @@
 //! The report's sections of tables and charts. One that has nothing to show is left out.
 
 mod audit;
-mod cells;
+pub(super) mod cells;
+mod checkpoints;
 mod exam;
 mod left_out;
+mod losses;
 mod method;
 mod ranking;
 mod scores;
 mod tags;
 
 use maud::{Markup, html};
+use opening_display::Table;
 use opening_run::results::Omissions;
 use rayon::prelude::*;
 use serde_json::Value as Json;
 
+pub(super) use self::checkpoints::check_names as check_checkpoints;
 use super::Report;
 use super::folder::Folder;
-use super::page::{Section, warnings};
+use super::page::{Section, warnings, words};
 use crate::Result;
+
+/// What one judge, or one file of scores, adds to each section.
+#[derive(Default)]
+struct Parts {
+    leaderboard: Markup,
+    topics: Markup,
+    scores: Markup,
+    checkpoints: Markup,
+    losses: Markup,
+}
 
 /// What the verdicts, votes and scores say.
 pub(super) fn figures(report: &Report<'_>, folder: &Folder) -> Result<Vec<Section>> {
     let rank = |at| ranking::Ranking::of(report, at).and_then(|ranking| ranking.publish(folder));
-    let judges: Vec<[Markup; 2]> =
+    let mut sources: Vec<Parts> =
         (0..report.judges.len()).into_par_iter().map(rank).collect::<Result<_>>()?;
-    let of_all = |part: usize| html! { @for parts in &judges { (parts[part]) } };
+    sources.extend(scores::publish(report, folder)?);
+    let of_all = |part: fn(&Parts) -> &Markup| html! { @for parts in &sources { (part(parts)) } };
+    let topics = of_all(|parts| &parts.topics);
+    let switch = html! { label.switch { input #intervals type="checkbox"; "Show intervals" } };
     Ok(with_content([
-        ("leaderboard", "Leaderboard", of_all(0)),
-        ("topics", "Topics", of_all(1)),
-        ("scores", "Scores", scores::publish(report, folder)?),
+        ("leaderboard", "Leaderboard", of_all(|parts| &parts.leaderboard)),
+        ("checkpoints", "Checkpoints", of_all(|parts| &parts.checkpoints)),
+        ("topics", "Topics", html! { @if !topics.0.is_empty() { (switch) (topics) } }),
+        ("scores", "Scores", of_all(|parts| &parts.scores)),
+        ("losses", "Why models lose", of_all(|parts| &parts.losses)),
         ("audit", "Judge audit", audit::publish(report, folder)?),
         ("exam", "Judge exam", exam::publish(report, folder)?),
         ("errors", "Error tags", tags::publish(report, folder)?),
@@ -52,6 +71,11 @@ fn with_content<const N: usize>(parts: [(&'static str, &'static str, Markup); N]
 fn caveats(omissions: &Omissions) -> Markup {
     let counts = omissions.counts().into_iter().map(|(what, count)| format!("{what}: {count}"));
     warnings(omissions.warnings().into_iter().chain(counts))
+}
+
+fn with_worded_header(mut table: Table) -> Table {
+    table.header = table.header.iter().map(|name| words(name)).collect();
+    table
 }
 
 /// A topic's id, and its name where that is known.

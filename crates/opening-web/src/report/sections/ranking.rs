@@ -5,18 +5,20 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 use opening_data::model_key;
 use opening_display::{Cell, Table};
+use opening_metrics::tables::win_matrix;
 use opening_metrics::{
     Breakdown, Leaderboard, Matchup, RankedBy, RatingOptions, Standing, TieRule,
 };
-use opening_metrics::{by_topic, head_to_head, rated_leaderboard, ratings};
+use opening_metrics::{by_topic, head_to_head, rated_leaderboard_under, ratings};
 
-use super::cells;
-use super::{caveats, titled};
+use super::cells::{self, win_rate};
+use super::{Parts, caveats, checkpoints, losses, titled};
 use crate::Result;
 use crate::report::Report;
 use crate::report::charts::{heat_map, intervals};
 use crate::report::folder::Folder;
 use crate::report::page::{view, warnings, words};
+use crate::report::tables::draw_rows;
 
 /// Past this many models, a heat map can no longer be read.
 const MOST_MAPPED: usize = 30;
@@ -26,7 +28,8 @@ pub(super) struct Ranking<'a> {
     /// The judge's place among the report's.
     at: usize,
     judge: &'a str,
-    board: Leaderboard,
+    /// In the order of [`TieRule::ALL`].
+    boards: [Leaderboard; 4],
     matchups: Vec<Matchup>,
     topics: Breakdown,
 }
@@ -40,93 +43,126 @@ impl<'a> Ranking<'a> {
             report,
             at,
             judge: &judge.name,
-            board: rated_leaderboard(verdicts, &ratings, bootstrap),
+            boards: TieRule::ALL
+                .map(|rule| rated_leaderboard_under(rule, verdicts, &ratings, bootstrap)),
             matchups: head_to_head(verdicts, bootstrap),
             topics: by_topic(verdicts, report.tasks(), bootstrap),
         })
     }
 
-    /// Its parts of the sections "Leaderboard" and "Topics".
-    pub(super) fn publish(&self, folder: &Folder) -> Result<[Markup; 2]> {
-        let Self { board, judge, .. } = self;
-        let number = self.at + 1;
-        let pairs = folder.export(&self.pairs(), &format!("head-to-head-{number}"))?;
-        let mapped: Vec<&str> = board.models.iter().take(MOST_MAPPED).map(|m| &*m.name).collect();
-        let cut =
-            (mapped.len() < board.models.len()).then(|| format!(" of the best {MOST_MAPPED}"));
+    pub(super) fn publish(&self, folder: &Folder) -> Result<Parts> {
+        let Self { report, at, boards: [first, ..], .. } = self;
+        let number = at + 1;
+        let standings = folder
+            .export_under_all_rules(&self.all_standings(), &format!("leaderboard-{number}"))?;
+        let pairs =
+            folder.export_under_all_rules(&self.pairs(), &format!("head-to-head-{number}"))?;
+        let families = self.families(first, &TieRule::ALL);
+        let is_unused = report.roster.is_some() && families.rows.is_empty();
+        let families = match families.rows.is_empty() {
+            true => html! {},
+            false => folder.export(&families, &format!("families-{number}"))?,
+        };
 
-        let (mut charts, mut topics) = (Vec::new(), Vec::new());
-        for rule in TieRule::ALL {
+        let (mut leaderboards, mut topics, mut curves) = (Vec::new(), Vec::new(), Vec::new());
+        for (rule, board) in TieRule::ALL.into_iter().zip(&self.boards) {
+            let how = &format!("{}, by {}", words(rule.name()), self.judge);
             let file = |what| format!("{what}-{number}-{}", rule.name());
-            let how = format!("{}, by {judge}", words(rule.name()));
+            let table = self.standings(board, rule, how);
+            let links = html! { (standings) (folder.export(&table, &file("leaderboard"))?) };
             let rates = intervals(format!("Win rate, {how}"), &board.models, rule);
-            let title = format!("Head to head{}, {how}", cut.as_deref().unwrap_or(""));
-            let map = heat_map(title, &mapped, &self.matchups, rule);
-            let both = html! { div.charts {
-                (rates.publish(folder, &file("win-rates"), &html! {})?)
-                (map.publish(folder, &file("head-to-head"), &pairs)?)
-            } };
-            charts.push(view(self.at, Some(rule), &both));
+            let body = html! {
+                (self.introduction(board, rule))
+                (draw_rows(&table, usize::MAX, &links))
+                (caveats(&report.judges[*at].decided.omissions))
+                (warnings(&board.warnings))
+                (warnings(board.dissent.notes()))
+                div.charts {
+                    (rates.publish(folder, &file("win-rates"), &html! {})?)
+                    (self.heat_map(board, rule, how, folder, &file("head-to-head"), &pairs)?)
+                }
+                (draw_rows(&self.families(board, &[rule]), usize::MAX, &families))
+                (warnings(is_unused.then_some("the roster gives a family for none of these models")))
+            };
+            leaderboards.push(view(*at, Some(rule), &body));
             if !self.topics.groups.is_empty() {
-                let table = folder.publish_grid(&self.per_topic(rule, &how), &file("topics"))?;
+                let table =
+                    folder.publish_grid(&self.per_topic(board, rule, how), &file("topics"))?;
                 let unplaced = self.topics.unplaced;
                 let note = format!("{unplaced} verdicts are left out, as their topic is unknown");
                 let body = html! { (table) (warnings((unplaced > 0).then_some(note))) };
-                topics.push(view(self.at, Some(rule), &body));
+                topics.push(view(*at, Some(rule), &body));
             }
+            curves.push(checkpoints::of_verdicts(report, folder, *at, rule, board)?);
         }
+        let [leaderboard, topics, checkpoints] =
+            [leaderboards, topics, curves].map(|views| html! { @for view in views { (view) } });
+        let losses = losses::of_verdicts(report, folder, *at)?;
+        Ok(Parts { leaderboard, topics, checkpoints, losses, ..Parts::default() })
+    }
 
-        let level = 100.0 * self.report.bootstrap().confidence();
-        let repeated = board.repeated_battles;
-        let measure = match board.ranked_by {
-            RankedBy::Rating => "rating",
-            _ => "force-divided win rate",
-        };
-        let omissions = &self.report.judges[self.at].decided.omissions;
-        let overall = html! {
+    fn introduction(&self, board: &Leaderboard, rule: TieRule) -> Markup {
+        let (level, repeated) =
+            (100.0 * self.report.bootstrap().confidence(), board.repeated_battles);
+        html! {
             p.muted {
                 (board.battles) " verdicts on " (board.instances) " instances"
                 @if repeated > 0 { ", of which " (repeated) " decide a battle again and count again" }
-                ". In brackets are " (level as f32) "% intervals. A rank spans the places that a model "
-                "could hold by its " (measure) "."
+                ". In the win rate, " (rule.meaning()) ". In brackets are " (level as f32) "% intervals. "
+                @match board.ranked_by {
+                    RankedBy::Rating => "The order and the ranks follow the rating, to which the tie rule does not apply.",
+                    _ => "A rank spans the places that a model could hold. The tie rule does not apply to the rating.",
+                }
             }
-            (folder.publish(&self.standings(), &format!("leaderboard-{number}"))?)
-            (caveats(omissions))
-            (warnings(&board.warnings))
-            (warnings(board.dissent.notes()))
-        };
-        let families = folder.publish(&self.families(), &format!("families-{number}"))?;
-        let is_unused = self.report.roster.is_some() && families.0.is_empty();
-        let unused = is_unused.then_some("the roster gives a family for none of these models");
-        let families = html! { (families) (warnings(unused)) };
-        Ok([
-            html! {
-                (view(self.at, None, &overall))
-                @for chart in charts { (chart) }
-                (view(self.at, None, &families))
-            },
-            html! { @for table in topics { (table) } },
-        ])
+        }
     }
 
-    fn standings(&self) -> Table {
-        let title = format!("Win rates under each tie rule, by {}", self.judge);
-        let mut table = Table::new(title, header(["rank", "model"], true));
-        for model in &self.board.models {
+    fn standings(&self, board: &Leaderboard, rule: TieRule, how: &str) -> Table {
+        let mut table =
+            Table::new(format!("Win rates, {how}"), header(["rank", "model"], &[rule], true));
+        for model in &board.models {
             let rank = model.ranks().map_or(Cell::Empty, Cell::from);
-            table.push(row([rank, model.name.as_str().into()], model));
+            table.push(row([rank, model.name.as_str().into()], model, &[rule]));
         }
-        table
+        table.with_best(3..5, None)
+    }
+
+    fn all_standings(&self) -> Table {
+        let title = format!("Win rates under each tie rule, by {}", self.judge);
+        let mut table = Table::new(title, header(["rank", "model"], &TieRule::ALL, true));
+        for model in &self.boards[0].models {
+            let rank = model.ranks().map_or(Cell::Empty, Cell::from);
+            table.push(row([rank, model.name.as_str().into()], model, &TieRule::ALL));
+        }
+        table.with_best(3..8, None)
+    }
+
+    fn heat_map(
+        &self,
+        board: &Leaderboard,
+        rule: TieRule,
+        how: &str,
+        folder: &Folder,
+        file: &str,
+        pairs: &Markup,
+    ) -> Result<Markup> {
+        let mapped =
+            Vec::from_iter(board.models.iter().take(MOST_MAPPED).map(|model| &*model.name));
+        let cut =
+            (mapped.len() < board.models.len()).then(|| format!(" of the best {MOST_MAPPED}"));
+        let title = format!("Head to head{}, {how}", cut.unwrap_or_default());
+        let links = html! { (pairs) (folder.export(&win_matrix(&title, &mapped, &self.matchups, rule), file)?) };
+        heat_map(title, &mapped, &self.matchups, rule).publish(folder, file, &links)
     }
 
     /// The families in the order of their best models. Empty where the roster gives none.
-    fn families(&self) -> Table {
+    fn families(&self, board: &Leaderboard, rules: &[TieRule]) -> Table {
         let entries = self.report.roster.iter().flat_map(|roster| &roster.entries);
         let known: BTreeMap<String, &str> =
             entries.filter_map(|e| Some((e.model.key(), e.family.as_deref()?))).collect();
         let letters = |family: &str| family.to_lowercase().replace([' ', '-', '_'], "");
         let mut families: Vec<(Option<&str>, Vec<&Standing>)> = Vec::new();
-        for model in &self.board.models {
+        for model in &board.models {
             let family = known.get(&model_key(&model.name)).copied();
             match families.iter_mut().find(|(other, _)| other.map(letters) == family.map(letters)) {
                 Some((_, members)) => members.push(model),
@@ -136,11 +172,11 @@ impl<'a> Ranking<'a> {
         families.sort_by_key(|(family, _)| family.is_none());
 
         let title = format!("Models by family, by {}", self.judge);
-        let mut table = Table::new(title, header(["family", "model"], true));
+        let mut table = Table::new(title, header(["family", "model"], rules, true));
         for (family, members) in families.iter().filter(|_| families[0].0.is_some()) {
             for model in members {
                 let names = [family.unwrap_or("none given"), &model.name];
-                table.push(row(names.map(Cell::from), model));
+                table.push(row(names.map(Cell::from), model, rules));
             }
         }
         table
@@ -148,15 +184,19 @@ impl<'a> Ranking<'a> {
 
     fn pairs(&self) -> Table {
         let title = format!("Head to head, by {}", self.judge);
-        let mut table = Table::new(title, header(["model", "against"], false));
+        let mut table = Table::new(title, header(["model", "against"], &TieRule::ALL, false));
         for Matchup { standing, opponent, .. } in &self.matchups {
-            table.push(row([&standing.name, opponent].map(|name| name.as_str().into()), standing));
+            table.push(row(
+                [&standing.name, opponent].map(|name| name.as_str().into()),
+                standing,
+                &TieRule::ALL,
+            ));
         }
         table
     }
 
-    fn per_topic(&self, rule: TieRule, how: &str) -> Table {
-        let names = || self.board.models.iter().map(|model| model.name.as_str());
+    fn per_topic(&self, board: &Leaderboard, rule: TieRule, how: &str) -> Table {
+        let names = || board.models.iter().map(|model| model.name.as_str());
         let header = ["topic", "battles"].into_iter().chain(names());
         let mut table = Table::new(format!("Win rate per topic in %, {how}"), header);
 
@@ -168,21 +208,19 @@ impl<'a> Ranking<'a> {
             let topic = titled(&group.id, group.name.as_deref());
             table.push([topic.into(), group.leaderboard.battles.into()].into_iter().chain(rates));
         }
-        table
+        let models = 2..table.header.len();
+        table.with_best_in_rows(models)
     }
 }
 
-fn win_rate(model: &Standing, rule: TieRule) -> Cell {
-    cells::rate(model.win_rate.get(rule), model.win_rate_interval.get(rule))
-}
-
-fn header(lead: [&str; 2], is_rated: bool) -> impl Iterator<Item = String> {
-    let names = lead.into_iter().chain(["battles"]).chain(TieRule::ALL.map(TieRule::name));
+fn header(lead: [&str; 2], rules: &[TieRule], is_rated: bool) -> impl Iterator<Item = String> {
+    let names = lead.into_iter().chain(["battles"]).chain(rules.iter().map(|rule| rule.name()));
     names.chain(is_rated.then_some("rating")).map(words)
 }
 
-fn row(lead: [Cell; 2], model: &Standing) -> impl Iterator<Item = Cell> {
+/// It counts the battles that the first of the rules does.
+fn row(lead: [Cell; 2], model: &Standing, rules: &[TieRule]) -> impl Iterator<Item = Cell> {
     let rating = model.rating.map(|rating| cells::number(Some(rating.value), rating.interval, 0));
-    let lead = lead.into_iter().chain([model.battles.into()]);
-    lead.chain(TieRule::ALL.map(|rule| win_rate(model, rule))).chain(rating)
+    let lead = lead.into_iter().chain([model.tally.battles_under(rules[0]).into()]);
+    lead.chain(rules.iter().map(|&rule| win_rate(model, rule))).chain(rating)
 }

@@ -3,38 +3,90 @@
 use std::ops::Range;
 
 use maud::{Markup, html};
-use opening_data::Rubric;
-use opening_display::Table;
+use opening_data::{Rubric, Score};
+use opening_display::{Cell, Table};
 use opening_metrics::scores::{ModelScores, ScoreOptions, ScoreSummary, summarise};
+use opening_metrics::tables::{beside_published, with_short_score_forms};
 
-use super::cells;
+use super::{Parts, cells, checkpoints, losses};
 use crate::report::Report;
 use crate::report::charts::{Radar, SERIES};
 use crate::report::folder::Folder;
 use crate::report::page::warnings;
+use crate::report::paths::name_of;
 use crate::{Error, Result};
 
-pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
+/// The parts of each file of scores, after the table that sets them beside published ones.
+pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Vec<Parts>> {
     let mut options = ScoreOptions::default();
     options.benchmark = report.tasks();
-    let mut parts = Vec::new();
-    for (number, (file, read)) in (1..).zip(&report.scores) {
+    let (mut all, mut summaries) = (Vec::new(), Vec::new());
+    for (at, (file, read)) in report.scores.iter().enumerate() {
         let summary = summarise(&read.scores, &options, &report.bootstrap())
             .map_err(|mix| Error::file(file, mix))?;
-        let by = match &summary.judges[..] {
-            [] => format!("from {}", file.file_name().unwrap_or_default().display()),
+        let by = &match &summary.judges[..] {
+            [] => format!("from {}", name_of(file)),
             _ if summary.has_mixed_judges() => "by several judges".into(),
             judges => format!("by {}", judges.join(", ")),
         };
-        parts.push(html! {
-            (folder.publish(&table(&summary, &by), &format!("scores-{number}"))?)
+        let number = at + 1;
+        let scores = html! {
+            (folder.publish(&table(&summary, by), &format!("scores-{number}"))?)
             (warnings(&summary.warnings))
             (warnings(caveats(&summary)))
             (super::caveats(&read.omissions))
-            (radars(&summary, folder, number)?)
+            (justifications(&read.scores, folder, number)?)
+            (radars(&summary, by, folder, number)?)
+        };
+        all.push(Parts {
+            scores,
+            checkpoints: checkpoints::of_scores(report, folder, at, &summary, by)?,
+            losses: losses::of_scores(report, folder, at, by)?,
+            ..Parts::default()
         });
+        summaries.push(summary);
     }
-    Ok(html! { @for part in parts { (part) } })
+    all.insert(0, Parts { scores: published(report, &summaries, folder)?, ..Parts::default() });
+    Ok(all)
+}
+
+fn published(report: &Report<'_>, summaries: &[ScoreSummary], folder: &Folder) -> Result<Markup> {
+    if report.published.rows.is_empty() {
+        return Ok(html! {});
+    }
+    let of_published = report.published.rows.iter().find_map(|row| row.rubric.as_ref());
+    let rubric = of_published.or(summaries.first().and_then(|summary| summary.rubric.as_ref()));
+    let own = Vec::from_iter(summaries.iter().filter(|summary| summary.rubric.as_ref() == rubric));
+    let (table, mut notes) = beside_published(&own, &report.published)?;
+    notes.extend(
+        (own.len() < summaries.len())
+            .then(|| "Scores on another rubric are not in this table".into()),
+    );
+    Ok(html! { (folder.publish(&table, "scores-published")?) (warnings(notes)) })
+}
+
+/// The page has those of the lowest scores and of each battle's answers, and this file has all.
+fn justifications(scores: &[Score], folder: &Folder, number: usize) -> Result<Markup> {
+    let mut table = Table::new("", ["model", "instance", "criterion", "mark", "justification"]);
+    for Score { model, instance, criteria, .. } in scores {
+        for (criterion, mark) in criteria.iter().filter(|(_, mark)| !mark.justification.is_empty())
+        {
+            let names = [&model.name, instance, criterion].map(|name| name.as_str().into());
+            table.push(
+                names
+                    .into_iter()
+                    .chain([Cell::Number(mark.value, 2), mark.justification.as_str().into()]),
+            );
+        }
+    }
+    if table.rows.is_empty() {
+        return Ok(html! { p.muted { "The scorer gave no justifications." } });
+    }
+    let file =
+        folder.export_csv(&table, &format!("justifications-{number}"), "All are in a CSV file")?;
+    Ok(
+        html! { p.muted { "The scorer's justifications are with " a href="#losses" { "each model's lowest scores" } ", and with each battle's answers. " (file) "." } },
+    )
 }
 
 fn table(summary: &ScoreSummary, by: &str) -> Table {
@@ -52,7 +104,7 @@ fn table(summary: &ScoreSummary, by: &str) -> Table {
         let judge = summary.has_mixed_judges().then(|| model.judges.join("; ").into());
         table.push(lead.into_iter().chain(criteria.clone().map(mean)).chain(judge));
     }
-    table
+    with_short_score_forms(table, &summary.criteria)
 }
 
 fn caveats(summary: &ScoreSummary) -> impl Iterator<Item = String> {
@@ -67,7 +119,7 @@ fn caveats(summary: &ScoreSummary) -> impl Iterator<Item = String> {
 }
 
 /// A model that lacks a criterion has no outline, and fewer than three criteria have no chart.
-fn radars(summary: &ScoreSummary, folder: &Folder, number: usize) -> Result<Markup> {
+fn radars(summary: &ScoreSummary, by: &str, folder: &Folder, number: usize) -> Result<Markup> {
     let criteria = &summary.criteria;
     let means = |model: &ModelScores| -> Option<Vec<f64>> {
         criteria.iter().map(|name| Some(model.criteria.get(name)?.mean)).collect()
@@ -80,14 +132,15 @@ fn radars(summary: &ScoreSummary, folder: &Folder, number: usize) -> Result<Mark
     let scale = scale(summary, models.iter().flat_map(|(_, means)| means));
     let radar = Radar { criteria, scale, models };
     let best = radar.models.len().min(SERIES.len());
-    let overlay = radar.chart(format!("The best {best} of {}", summary.models.len()), 0..best);
+    let overlay =
+        radar.chart(format!("The best {best} of {}, {by}", summary.models.len()), 0..best);
     Ok(html! {
         div.radar { (overlay.publish(folder, &format!("scores-{number}"), &html! {})?) }
         details {
             summary { "Each model against the rest" }
             div.radars { @for (at, (name, _)) in radar.models.iter().enumerate() {
                 @let file = format!("scores-{number}-{}", at + 1);
-                (radar.chart((*name).into(), at..at + 1).publish(folder, &file, &html! {})?)
+                (radar.chart(format!("{name}, {by}"), at..at + 1).publish(folder, &file, &html! {})?)
             } }
         }
     })

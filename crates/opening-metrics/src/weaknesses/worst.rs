@@ -1,0 +1,115 @@
+//! The cases to look at first.
+
+use std::collections::{BTreeMap, HashMap};
+
+use opening_data::{BattleKey, Explanation, Mark, Score, Side, Winner, instance_key, model_key};
+use serde::Serialize;
+
+use super::Fought;
+use crate::signals::reason;
+
+/// How many battles and answers are listed.
+const LISTED: usize = 10;
+
+/// A battle that a model lost.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LostBattle {
+    /// The instance.
+    pub instance: String,
+    /// Whom it lost to.
+    pub opponent: String,
+    /// What the reason calls the model's answer: `A` or `B`.
+    pub side: &'static str,
+    /// The verdict.
+    pub winner: Winner,
+    /// The [reason](crate::signals::reason), or else the verdict's notes.
+    pub reason: Option<String>,
+}
+
+/// An answer with a low score.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LowAnswer {
+    /// The instance.
+    pub instance: String,
+    /// Its overall score.
+    pub overall: f64,
+    /// Its marks, with the scorer's justifications.
+    pub marks: BTreeMap<String, Mark>,
+}
+
+/// The battles that most votes and the surest judge call lost. Among equals, a loss to an opponent
+/// that the model mostly beats comes first. Forfeits have nothing to look at.
+pub(super) fn battles(all: &[Fought<'_>]) -> Vec<LostBattle> {
+    let opponent = |fought: &Fought<'_>| fought.verdict.battle.model(fought.side.other()).clone();
+    let (mut by_battle, mut by_opponent) = (HashMap::<BattleKey, f64>::new(), HashMap::new());
+    for fought in all {
+        *by_battle.entry(fought.verdict.battle.key()).or_default() += points_lost(fought);
+        let [points, count] = by_opponent.entry(opponent(fought).key()).or_insert([0.0; 2]);
+        (*points, *count) = (*points + points_lost(fought), *count + 1.0);
+    }
+    let badness = |fought: &Fought<'_>| {
+        let [points, count] = by_opponent[&opponent(fought).key()];
+        [by_battle[&fought.verdict.battle.key()], margin(fought), -points / count]
+    };
+    let is_listed = |fought: &&Fought<'_>| {
+        fought.is_lost() == Some(true)
+            && !fought.verdict.is_forfeit()
+            && !fought.verdict.battle.instance.is_empty()
+    };
+    let lost = all
+        .iter()
+        .filter(is_listed)
+        .map(|fought| (badness(fought), fought.verdict.battle.key(), fought));
+    let mut lost = Vec::from_iter(lost.filter(|([points, ..], ..)| *points > 0.0));
+    lost.sort_by(|x, y| {
+        let orders = y.0.iter().zip(&x.0).map(|(y, x)| y.total_cmp(x));
+        orders
+            .chain([x.1.cmp(&y.1)])
+            .find(|order| order.is_ne())
+            .unwrap_or(std::cmp::Ordering::Equal)
+    });
+    let mut listed = std::collections::HashSet::new();
+    lost.retain(|(_, key, _)| listed.insert(key.clone()));
+    let describe = |(.., fought): (_, _, &Fought<'_>)| LostBattle {
+        instance: fought.verdict.battle.instance.clone(),
+        opponent: opponent(fought).name,
+        side: fought.side.pick("A", "B"),
+        winner: fought.verdict.winner,
+        reason: reason(fought.verdict)
+            .or(Some(fought.verdict.notes.join("; ")).filter(|notes| !notes.is_empty())),
+    };
+    lost.into_iter().take(LISTED).map(describe).collect()
+}
+
+/// 2 for a loss, 1 for a tie that leans away, and as much less for the opposite.
+fn points_lost(fought: &Fought<'_>) -> f64 {
+    let size = if fought.verdict.winner.is_tie() { 1.0 } else { 2.0 };
+    fought.is_lost().map_or(0.0, |is_lost| if is_lost { size } else { -size })
+}
+
+/// How far behind the judge put the model: by its probabilities, or else by its marks.
+fn margin(&Fought { verdict, side }: &Fought<'_>) -> f64 {
+    let lead_of_a = match (&verdict.probabilities, &verdict.explanation) {
+        (Some(chances), _) => chances.a - chances.b,
+        (None, Some(Explanation::Signals { a, b })) => {
+            a.values().sum::<f64>() - b.values().sum::<f64>()
+        }
+        _ => 0.0,
+    };
+    if side == Side::A { -lead_of_a } else { lead_of_a }
+}
+
+pub(super) fn answers(key: &str, totals: &[(&str, &str, f64)], scores: &[Score]) -> Vec<LowAnswer> {
+    let mut own = Vec::from_iter(totals.iter().filter(|(model, ..)| model_key(model) == key));
+    own.sort_by(|x, y| x.2.total_cmp(&y.2).then(x.1.cmp(y.1)));
+    let mut listed = std::collections::HashSet::new();
+    own.retain(|(_, instance, _)| listed.insert(instance_key(instance)));
+    let describe = |&&(_, instance, overall): &&(&str, &str, f64)| {
+        let score =
+            scores.iter().find(|score| score.instance == instance && score.model.key() == key)?;
+        Some(LowAnswer { instance: instance.into(), overall, marks: score.criteria.clone() })
+    };
+    own.iter().take(LISTED).filter_map(describe).collect()
+}
