@@ -15,8 +15,9 @@ use crate::{Error, Result};
 const MARKER: &str = ".opening-report";
 const GENERATED: [&str; 4] = ["battles", "charts", "images", "tables"];
 
-/// Larger images are scaled: the full benchmark's answers would fill tens of gigabytes.
-const COPIED_BYTES: usize = 200 << 10;
+/// Room for a generator's usual JPEG, which then needs no decoding. Larger images are scaled: as
+/// they are, the full benchmark's answers would fill a hundred gigabytes.
+const COPIED_BYTES: usize = 512 << 10;
 const LONGEST_SIDE: u16 = 768;
 
 pub(super) struct Folder {
