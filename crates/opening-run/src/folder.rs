@@ -46,6 +46,8 @@ files! {
     score_summary: "score-summary.json",
     /// The latest generation's [`AnswerSummary`](crate::AnswerSummary).
     generation_summary: "generation-summary.json",
+    /// The settings of its poll.
+    poll: "poll.json",
     /// Which [`Shard`](crate::Shard) it is, if it is one.
     shard: "shard.json",
     /// The benchmark's instances with their tasks, and without their content.

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use opening_data::{Battle, Winner};
 use opening_run::Run;
-use opening_run::votes::{Poll, PollError, PollOptions, Review, read_ballots, read_votes};
+use opening_run::votes::{
+    BallotState, Poll, PollError, PollOptions, Review, read_ballots, read_votes,
+};
 
 fn battles(count: usize) -> Vec<Battle> {
     (1..=count).map(|number| Battle::new(format!("0101{number:03}"), "good", "bad")).collect()
@@ -152,4 +154,42 @@ fn reading_a_folder_that_is_no_run_makes_nothing() {
     let error = read_votes(folder.path()).unwrap_err().to_string();
     assert!(error.contains("is this a run's folder?"), "{error}");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_draft_counts_nowhere_and_a_change_needs_the_state_that_it_replaces() {
+    let folder = tempfile::tempdir().unwrap();
+    let poll = poll(folder.path(), 1, 1);
+    let untouched = poll.deal("r1").unwrap().unwrap().state();
+    let mut draft = untouched.clone();
+    draft.review.flag = Some("cut off".into());
+    poll.revise("r1", 1, &untouched, draft.clone()).unwrap();
+    assert_eq!(poll.deal("r1").unwrap().unwrap().state(), draft);
+    assert_eq!((read_ballots(folder.path()).unwrap().len(), poll.flagged().unwrap().len()), (0, 1));
+
+    let vote = BallotState::submitted(Review::vote(Winner::A));
+    let refusal = poll.revise("r1", 1, &untouched, vote.clone());
+    assert!(matches!(refusal, Err(PollError::Changed(found)) if found == draft));
+    for _sent_twice in 0..2 {
+        assert_eq!(poll.revise("r1", 1, &draft, vote.clone()).unwrap(), vote);
+    }
+    assert!(matches!(poll.revise("r1", 1, &vote, draft), Err(PollError::Invalid(_))));
+    assert_eq!(poll.ballot("r1", 1).unwrap().state(), vote);
+}
+
+#[test]
+fn a_released_battle_goes_on_and_a_late_vote_on_it_is_no_part_of_the_pace() {
+    let folder = tempfile::tempdir().unwrap();
+    let poll = poll(folder.path(), 1, 1);
+    poll.deal("r1").unwrap();
+    assert_eq!((poll.holds().unwrap().len(), poll.held_from("r2").unwrap()), (1, 1));
+    poll.release("r1", 1).unwrap();
+    assert_eq!((poll.holds().unwrap().len(), poll.held_from("r2").unwrap()), (0, 0));
+    assert_eq!(vote_on_all(&poll, "r2").len(), 1);
+    let pace = poll.pace("r2").unwrap().unwrap();
+
+    for rater in ["r1", "r2"] {
+        poll.submit(rater, 1, Review::vote(Winner::TieA)).unwrap();
+    }
+    assert_eq!([poll.pace("r1").unwrap(), poll.pace("r2").unwrap()], [None, Some(pace)]);
 }

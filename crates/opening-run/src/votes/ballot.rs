@@ -20,9 +20,34 @@ pub struct Ballot {
     pub seen: Option<Digest>,
     /// What the rater made of it, once they have voted or skipped.
     pub review: Option<Review>,
+    /// Until then, the tags and the flag that they have set.
+    pub draft: Review,
+}
+
+/// All that a rater has put on a [`Ballot`]. The default is one that is untouched.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BallotState {
+    /// Their vote, tags and flag.
+    pub review: Review,
+    /// Whether they have voted or skipped. Until then the review is a draft, and counts nowhere.
+    pub is_submitted: bool,
+}
+
+impl BallotState {
+    /// A vote or a skip.
+    pub fn submitted(review: Review) -> Self {
+        Self { review, is_submitted: true }
+    }
 }
 
 impl Ballot {
+    /// Its review, or else its draft.
+    pub fn state(&self) -> BallotState {
+        let draft = || BallotState { review: self.draft.clone(), is_submitted: false };
+        self.review.clone().map_or_else(draft, BallotState::submitted)
+    }
+
     /// The vote, with the rater as its judge and their tags and flag as its notes.
     pub fn verdict(&self) -> Option<Verdict> {
         let review = self.review.as_ref()?;

@@ -24,11 +24,17 @@
 mod ballot;
 mod freshness;
 #[cfg(feature = "sqlite")]
+mod oversight;
+#[cfg(feature = "sqlite")]
 mod poll;
 #[cfg(feature = "sqlite")]
 mod raters;
 #[cfg(feature = "sqlite")]
+mod reviewing;
+#[cfg(feature = "sqlite")]
 mod schema;
+#[cfg(feature = "sqlite")]
+mod settings;
 #[cfg(feature = "sqlite")]
 mod stored;
 
@@ -36,14 +42,18 @@ use std::path::Path;
 
 use opening_data::Verdicts;
 
-pub use ballot::{Ballot, ERROR_TAGS, Review};
+pub use ballot::{Ballot, BallotState, ERROR_TAGS, Review};
 pub use freshness::{CheckedBallots, check_ballots};
+#[cfg(feature = "sqlite")]
+pub use oversight::{Hold, Pace};
 #[cfg(feature = "sqlite")]
 pub use poll::{Poll, PollOptions, Turnout};
 #[cfg(feature = "sqlite")]
 pub use raters::Rater;
 #[cfg(feature = "sqlite")]
 pub(crate) use schema::{SCHEMA, migrate_from_version_1};
+#[cfg(feature = "sqlite")]
+pub use settings::PollSettings;
 
 use crate::store::Store;
 use crate::{Error, Result, RunFolder};
@@ -64,6 +74,9 @@ pub enum PollError {
     /// The rater was never dealt a ballot of this number.
     #[error("ballot {0} has not been dealt")]
     UnknownBallot(u32),
+    /// The ballot is no longer as the rater last saw it, but in this state.
+    #[error("the ballot has been changed elsewhere")]
+    Changed(BallotState),
 }
 
 /// Every ballot that a rater has voted on or skipped, by rater and then in the order dealt.

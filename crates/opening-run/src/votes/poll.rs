@@ -1,15 +1,15 @@
-//! Which rater gets which battle, and the commit of what they say.
+//! Which rater gets which battle.
 
 use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
 
-use opening_data::{Battle, BattleKey, Digest, Hasher, Winner};
+use opening_data::{Battle, BattleKey, Digest, Hasher};
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use serde::Serialize;
 
-use super::{Ballot, PollError, Review, schema, stored};
+use super::{Ballot, PollError, schema, stored};
 use crate::answers::Loader;
 use crate::store::{Fallible, Store};
 use crate::{Answers, Result, RunFolder};
@@ -51,7 +51,7 @@ pub struct Poll {
     folder: RunFolder,
     /// Each battle under its key, in the order of dealing.
     battles: Vec<(String, Battle)>,
-    options: PollOptions,
+    pub(super) options: PollOptions,
 }
 
 impl Poll {
@@ -105,7 +105,7 @@ impl Poll {
     /// It records no content, so the vote can never be found stale; prefer
     /// [`deal_showing`](Self::deal_showing).
     pub fn deal(&self, rater: &str) -> Result<Option<Ballot>, PollError> {
-        self.deal_with(rater, |_| None)
+        self.deal_with(rater, |_| true, |_| None)
     }
 
     /// [`deal`](Self::deal), recording the content that `answers` holds for the battle.
@@ -118,62 +118,79 @@ impl Poll {
         rater: &str,
         answers: &Answers<'_>,
     ) -> Result<Option<Ballot>, PollError> {
-        self.deal_with(rater, |battle| answers.content_digest(battle))
+        self.deal_among(rater, answers, |_| true)
+    }
+
+    /// [`deal_showing`](Self::deal_showing), passing over the battles that cannot be shown now.
+    ///
+    /// # Errors
+    ///
+    /// Fails for an unknown rater, or where the store cannot be written.
+    pub fn deal_among(
+        &self,
+        rater: &str,
+        answers: &Answers<'_>,
+        can_show: impl Fn(&Battle) -> bool,
+    ) -> Result<Option<Ballot>, PollError> {
+        self.deal_with(rater, can_show, |battle| answers.content_digest(battle))
     }
 
     fn deal_with(
         &self,
         rater: &str,
+        can_show: impl Fn(&Battle) -> bool,
         content: impl Fn(&Battle) -> Option<Digest>,
     ) -> Result<Option<Ballot>, PollError> {
         let rater = self.rater(rater)?.id;
         Ok(self.store.with(|db| {
             let db = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let available = self.available(&db, &rater)?;
+            let available = self.available(&db, &rater, self.options.hold)?;
             let open = stored::select(&db, "rater = ?1 AND reviewed_at IS NULL", [&rater])?;
             let open: HashSet<String> = open.iter().map(|ballot| key_of(&ballot.battle)).collect();
-            let resumed = available.iter().find(|(key, _)| open.contains(key));
-            let Some((key, battle)) = resumed.or(available.first()) else { return Ok(None) };
+            let resumed = available.iter().filter(|(key, _)| open.contains(key));
+            let first = resumed.chain(&available).find(|(_, battle)| can_show(battle));
+            let Some((key, battle)) = first else { return Ok(None) };
 
             let seen = content(battle);
             seen.map(|seen| note_shown(&db, key, seen)).transpose()?;
             let number = hold(&db, &rater, key, &self.as_shown(&rater, key, battle), seen)?;
-            let dealt = stored::select(&db, "rater = ?1 AND number = ?2", params![rater, number])?;
+            let dealt = stored::find(&db, &rater, number)?;
             db.commit()?;
-            Ok(dealt.into_iter().next())
+            Ok(dealt)
         })?)
     }
 
     /// A ballot that the rater was dealt earlier.
     pub fn ballot(&self, rater: &str, number: u32) -> Result<Ballot, PollError> {
-        let condition = "rater = ?1 AND number = ?2";
-        let found = self.store.with(|db| stored::select(db, condition, params![rater, number]))?;
-        found.into_iter().next().ok_or(PollError::UnknownBallot(number))
+        let found = self.store.with(|db| stored::find(db, rater, number))?;
+        found.ok_or(PollError::UnknownBallot(number))
     }
 
-    /// Records a review in place of any earlier one on that ballot, and returns it as stored.
-    ///
-    /// A vote is never turned away, so one that comes after its hold has run out, or that replaces
-    /// a skip, can give a battle more votes than were asked for.
-    pub fn submit(&self, rater: &str, number: u32, review: Review) -> Result<Review, PollError> {
-        let review = review.tidied()?;
-        let changed = self.store.with(|db| {
-            let a_tags = serde_json::to_string(&review.a_tags)?;
-            let b_tags = serde_json::to_string(&review.b_tags)?;
-            let winner = review.winner.map(Winner::label);
-            Ok(db.execute(
-                "UPDATE ballots SET reviewed_at = unixepoch('subsec'),
-                     winner = ?3, a_tags = ?4, b_tags = ?5, flag = ?6
-                 WHERE rater = ?1 AND number = ?2",
-                params![rater, number, winner, a_tags, b_tags, review.flag],
-            )?)
-        })?;
-        if changed == 1 { Ok(review) } else { Err(PollError::UnknownBallot(number)) }
+    /// How it shares out its battles.
+    pub fn options(&self) -> PollOptions {
+        self.options
     }
 
     /// How many battles the rater could still vote on, their open ballot included.
     pub fn remaining(&self, rater: &str) -> Result<usize> {
-        self.store.with(|db| Ok(self.available(db, rater)?.len()))
+        self.store.with(|db| Ok(self.available(db, rater, self.options.hold)?.len()))
+    }
+
+    /// How many more they could vote on but for other raters' holds.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the store cannot be read.
+    pub fn held_from(&self, rater: &str) -> Result<usize> {
+        self.store.with(|db| {
+            let count = |hold| self.available(db, rater, hold).map(|battles| battles.len());
+            Ok(count(Duration::ZERO)?.saturating_sub(count(self.options.hold)?))
+        })
+    }
+
+    pub(super) fn offers(&self, battle: &Battle) -> bool {
+        let wanted = key_of(battle);
+        self.battles.iter().any(|(key, _)| *key == wanted)
     }
 
     /// The votes needed and cast on the battles on offer.
@@ -193,15 +210,19 @@ impl Poll {
     }
 
     /// The battles that the rater has not reviewed, and that others' votes and holds do not fill.
-    fn available(&self, db: &Connection, rater: &str) -> Fallible<Vec<&(String, Battle)>> {
+    fn available(
+        &self,
+        db: &Connection,
+        rater: &str,
+        hold: Duration,
+    ) -> Fallible<Vec<&(String, Battle)>> {
         let mut query = db.prepare_cached(
             "SELECT battle FROM live_ballots GROUP BY battle
              HAVING max(rater = ?1 AND reviewed_at IS NOT NULL)
                  OR ?2 <= sum(winner IS NOT NULL OR (rater != ?1 AND reviewed_at IS NULL
                      AND dealt_at + ?3 > unixepoch('subsec')))",
         )?;
-        let PollOptions { votes_per_battle, hold, .. } = self.options;
-        let params = params![rater, votes_per_battle.get(), hold.as_secs_f64()];
+        let params = params![rater, self.options.votes_per_battle.get(), hold.as_secs_f64()];
         let closed: HashSet<String> =
             query.query_map(params, |row| row.get(0))?.collect::<Result<_, _>>()?;
         Ok(self.battles.iter().filter(|(key, _)| !closed.contains(key)).collect())

@@ -1,7 +1,7 @@
 //! Ballots as the store holds them.
 
 use opening_data::{Battle, Model, Winner};
-use rusqlite::{Connection, Params, Row};
+use rusqlite::{Connection, Params, Row, params};
 
 use super::{Ballot, PollError, Review};
 use crate::store::{Fallible, Store};
@@ -56,7 +56,11 @@ pub(super) fn select(
     query.query_and_then(params, from_row)?.collect()
 }
 
-fn from_row(row: &Row<'_>) -> Fallible<Ballot> {
+pub(super) fn find(db: &Connection, rater: &str, number: u32) -> Fallible<Option<Ballot>> {
+    Ok(select(db, "rater = ?1 AND number = ?2", params![rater, number])?.pop())
+}
+
+pub(super) fn from_row(row: &Row<'_>) -> Fallible<Ballot> {
     let text = |column| row.get::<_, String>(column);
     let battle = Battle::new(
         text("instance")?,
@@ -72,12 +76,15 @@ fn from_row(row: &Row<'_>) -> Fallible<Ballot> {
         b_tags: serde_json::from_str(&text("b_tags")?)?,
         flag: row.get("flag")?,
     };
-    let review = row.get::<_, Option<f64>>("reviewed_at")?.map(|_| review);
+    let (review, draft) = match row.get::<_, Option<f64>>("reviewed_at")? {
+        Some(_) => (Some(review), Review::default()),
+        None => (None, review),
+    };
     // A store of version 1 that is only read is not migrated, and has no such column.
     let seen: Option<String> = match row.get("seen") {
         Err(rusqlite::Error::InvalidColumnName(_)) => None,
         seen => seen?,
     };
     let seen = seen.map(|hex| serde_json::from_value(hex.into())).transpose()?;
-    Ok(Ballot { rater: text("rater")?, number: row.get("number")?, battle, seen, review })
+    Ok(Ballot { rater: text("rater")?, number: row.get("number")?, battle, seen, review, draft })
 }
