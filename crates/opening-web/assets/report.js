@@ -42,7 +42,11 @@ for (const link of document.querySelectorAll("a")) {
     goToBattles(Object.fromEntries(new URLSearchParams(link.search)));
   };
 }
-window.onpopstate = () => show(new URLSearchParams(location.search));
+window.onpopstate = () => {
+  const query = new URLSearchParams(location.search);
+  // Closing a zoom goes back too, and changes no choice.
+  if (String(query) !== String(chosenQuery(openedBattle()))) show(query);
+};
 
 offerChoices();
 show(new URLSearchParams(location.search));

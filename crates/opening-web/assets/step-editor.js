@@ -1,16 +1,37 @@
 // Ordered steps of text and an image, which comes by paste, drag or upload.
 
-import { call, showProblem } from "./api.js";
+import { track } from "./actions.js";
+import { call } from "./api.js";
 import { button, make } from "./dom.js";
-import { drawPicture } from "./steps.js";
+import { StepView } from "./step-view.js";
 
-/** @typedef {{text: string, image: string | null}} Step */
+/** @typedef {import("./step-view.js").Step} Step */
 
 const UPLOAD_MIB = 25;
+const DOUBLE_CLICK = { milliseconds: 600, pixels: 16 };
 
-/** @param {string} path as the instance has it */
-export function imageAddress(path) {
-  return `api/images/${encodeURIComponent(path.split("/").at(-1) ?? "")}`;
+/**
+ * A press moves or removes a step, so the second half of a double click or tap would land on another.
+ *
+ * @param {HTMLElement} holder
+ */
+function ignoreSecondClicks(holder) {
+  /** @type {MouseEvent | undefined} */
+  let last;
+  /** @param {MouseEvent} event */
+  const check = (event) => {
+    // A click that comes from the keyboard has no detail.
+    if (event.detail === 0) return;
+    const isSecond =
+      last &&
+      event.timeStamp - last.timeStamp < DOUBLE_CLICK.milliseconds &&
+      Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < DOUBLE_CLICK.pixels;
+    if (isSecond) {
+      event.stopPropagation();
+      event.preventDefault();
+    } else if (event.target instanceof HTMLButtonElement) last = event;
+  };
+  holder.addEventListener("click", check, { capture: true });
 }
 
 export class StepEditor {
@@ -18,8 +39,16 @@ export class StepEditor {
   steps = [];
   /** Settles once every image given so far is in its step. */
   uploads = Promise.resolve();
+  waitingUploads = 0;
+  /** @type {WeakMap<Step, StepView>} */
+  #views = new WeakMap();
+  /** @type {string[]} */
+  #missingImages = [];
+  /** @type {{what: string, restore: () => unknown}[]} */
+  #removals = [];
   #list = make("ol", { className: "editor" });
-  #name;
+  #undo = button("", () => this.#change(() => this.#removals.pop()?.restore()));
+  #part;
   #onchange;
 
   /**
@@ -27,18 +56,25 @@ export class StepEditor {
    * @param {() => void} onchange
    */
   constructor(section, onchange) {
-    this.#name = section.id;
+    this.#part = section.id;
     this.#onchange = onchange;
     const add = button("Add a step", () => {
-      this.#change(() => this.steps.push({ text: "", image: null }));
-      this.#list.lastElementChild?.querySelector("textarea")?.focus();
+      const step = { text: "", image: null };
+      this.#change(() => this.steps.push(step));
+      this.#viewOf(step).text.focus();
     });
-    section.append(this.#list, add);
+    section.append(this.#list, make("div", { className: "row" }, add, this.#undo));
+    ignoreSecondClicks(section);
   }
 
-  /** @param {Step[]} steps */
-  show(steps) {
+  /**
+   * @param {Step[]} steps
+   * @param {string[]} missingImages
+   */
+  show(steps, missingImages) {
     this.steps = steps.length > 0 ? structuredClone(steps) : [{ text: "", image: null }];
+    this.#missingImages = missingImages;
+    this.#removals = [];
     this.#draw();
   }
 
@@ -50,100 +86,104 @@ export class StepEditor {
   }
 
   #draw() {
-    const typing = document.activeElement;
-    const areas = () => [...this.#list.querySelectorAll("textarea")];
-    const at = typing instanceof HTMLTextAreaElement ? areas().indexOf(typing) : -1;
-    const caret = areas()[at]?.selectionStart;
-    this.#list.replaceChildren(...this.steps.map((step, at) => this.#drawStep(step, at)));
-    // An upload may end while the editor is typing.
-    areas()[at]?.focus();
-    areas()[at]?.setSelectionRange(caret, caret);
-  }
-
-  /**
-   * @param {Step} step
-   * @param {number} at
-   */
-  #drawStep(step, at) {
-    const label = `${this.#name} step ${at + 1}`;
-    /** @param {number} to */
-    const move = (to) => this.#change(() => this.steps.splice(to, 0, ...this.steps.splice(at, 1)));
-    const isLast = at === this.steps.length - 1;
-    const heading = make(
-      "div",
-      { className: "row" },
-      make("strong", { className: "grow" }, `Step ${at + 1}`),
-      button("↑", () => move(at - 1), { ariaLabel: `Move ${label} up`, disabled: at === 0 }),
-      button("↓", () => move(at + 1), { ariaLabel: `Move ${label} down`, disabled: isLast }),
-      button("✕", () => this.#change(() => this.steps.splice(at, 1)), {
-        ariaLabel: `Remove ${label}`,
-      }),
-    );
-    const text = make("textarea", { value: step.text, rows: 3, ariaLabel: `Text of ${label}` });
-    text.oninput = () => {
-      step.text = text.value;
-      this.#onchange();
-    };
-    const item = make("li", {}, heading, text, this.#drawImage(step, label));
-    item.onpaste = (event) => {
-      // Word processors add a picture of copied text, and the text is what is meant.
-      const types = event.clipboardData?.types ?? [];
-      if (types.includes("text/plain") && types.includes("text/html")) return;
-      this.#take(step, event.clipboardData?.files, event);
-    };
-    item.ondrop = (event) => this.#take(step, event.dataTransfer?.files, event);
-    return item;
-  }
-
-  /**
-   * @param {Step} step
-   * @param {string} label
-   */
-  #drawImage(step, label) {
-    if (step.image) {
-      const remove = () => this.#change(() => Object.assign(step, { image: null }));
-      const picture = drawPicture(imageAddress(step.image));
-      return make("div", { className: "row" }, picture, button("Remove the image", remove));
-    }
-    const file = make("input", {
-      type: "file",
-      accept: "image/png,image/jpeg,image/webp,image/gif,image/bmp",
-      multiple: true,
-      ariaLabel: `Image of ${label}`,
+    const focused = document.activeElement;
+    const items = this.steps.map((step, at) => {
+      const isLast = at === this.steps.length - 1;
+      const view = this.#viewOf(step);
+      view.draw({ part: this.#part, at, isLast, isImageMissing: this.#lacksItsImage(step) });
+      return view.item;
     });
-    file.onchange = (event) => this.#take(step, file.files, event);
-    return make("label", { className: "drop" }, "Paste or drop an image, or click to upload", file);
+    for (const item of [...this.#list.querySelectorAll("li")]) {
+      if (!items.includes(item)) item.remove();
+    }
+    for (const [at, item] of items.entries()) {
+      const inItsPlace = this.#list.children[at] ?? null;
+      if (inItsPlace !== item) this.#list.insertBefore(item, inItsPlace);
+    }
+    const removal = this.#removals.at(-1);
+    Object.assign(this.#undo, { hidden: !removal, textContent: `Undo removing ${removal?.what}` });
+    // An element loses the focus when it is moved.
+    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  }
+
+  /** @param {Step} step */
+  #lacksItsImage({ image }) {
+    return image !== null && this.#missingImages.includes(image);
+  }
+
+  /** @param {Step} step */
+  #viewOf(step) {
+    const view =
+      this.#views.get(step) ??
+      new StepView(step, {
+        edited: this.#onchange,
+        move: (by) => this.#change(() => this.#move(step, by)),
+        remove: () => this.#change(() => this.#remove(step)),
+        removeImage: () => this.#change(() => this.#removeImage(step)),
+        take: (files) => this.#upload(step, files),
+      });
+    this.#views.set(step, view);
+    return view;
   }
 
   /**
-   * The first file goes to the step if that has no image, and each other to a new step after it.
-   *
    * @param {Step} step
-   * @param {FileList | null | undefined} given
-   * @param {Event} event
+   * @param {number} by
    */
-  #take(step, given, event) {
-    const files = [...(given ?? [])];
-    if (files.length === 0) return;
-    event.preventDefault();
-    showProblem("");
-    const steps = this.steps;
+  #move(step, by) {
+    const at = this.steps.indexOf(step);
+    this.steps.splice(at + by, 0, ...this.steps.splice(at, 1));
+  }
+
+  /** @param {Step} step */
+  #remove(step) {
+    const at = this.steps.indexOf(step);
+    this.steps.splice(at, 1);
+    this.#removals.push({ what: `step ${at + 1}`, restore: () => this.steps.splice(at, 0, step) });
+  }
+
+  /** @param {Step} step */
+  #removeImage(step) {
+    const { image } = step;
+    step.image = null;
+    const what = `the image of step ${this.steps.indexOf(step) + 1}`;
+    this.#removals.push({ what, restore: () => image && this.#place(image, step) });
+  }
+
+  /**
+   * Gives the step the image if it has none on disk, and otherwise adds a step after it.
+   *
+   * @param {string} image
+   * @param {Step} step
+   * @returns {Step} the one that has it
+   */
+  #place(image, step) {
+    const at = this.steps.indexOf(step);
+    if (at >= 0 && (!step.image || this.#lacksItsImage(step)))
+      return Object.assign(step, { image });
+    const added = { text: "", image };
+    this.steps.splice(at + 1 || this.steps.length, 0, added);
+    return added;
+  }
+
+  /**
+   * @param {Step} step
+   * @param {File[]} files
+   */
+  #upload(step, files) {
     let last = step;
     /** @param {File} file */
-    const upload = async (file) => {
+    const send = async (file) => {
       if (file.size > UPLOAD_MIB * 2 ** 20) throw new Error(`it is over ${UPLOAD_MIB} MiB`);
-      const image = await call("POST", "images", file);
-      if (last.image || !steps.includes(last)) {
-        const after = steps.indexOf(last) + 1 || steps.length;
-        last = { text: "", image: null };
-        steps.splice(after, 0, last);
-      }
-      this.#change(() => Object.assign(last, { image }));
+      last = this.#place(await call("POST", "images", file), last);
     };
     for (const file of files) {
-      this.uploads = this.uploads
-        .then(() => upload(file))
-        .catch((error) => showProblem(`${file.name} was not added: ${error.message}.`));
+      const earlier = this.uploads;
+      this.uploads = track(`${file.name} was not added`, () =>
+        earlier.then(() => send(file)).finally(() => this.#change(() => this.waitingUploads--)),
+      );
     }
+    this.waitingUploads += files.length;
+    this.#onchange();
   }
 }

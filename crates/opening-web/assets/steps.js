@@ -9,6 +9,8 @@ import { button, make } from "./dom.js";
  * @typedef {{steps: Step[], notes: string[]}} Shown
  */
 
+const ZOOMED = "zoomed";
+
 /** @param {Piece[]} pieces */
 function drawMarkdown(pieces) {
   /** @type {HTMLElement[]} */
@@ -76,7 +78,15 @@ export function zoom(first) {
   ];
   dialog.append(make("div", { className: "row" }, caption, ...controls), large);
   large.onclick = () => dialog.close();
-  dialog.onclose = () => dialog.remove();
+  // The zoom is a step of the history, so that Back closes it and does not leave the page.
+  history.pushState(ZOOMED, "");
+  const closeOnBack = () => history.state !== ZOOMED && dialog.close();
+  window.addEventListener("popstate", closeOnBack);
+  dialog.onclose = () => {
+    window.removeEventListener("popstate", closeOnBack);
+    if (history.state === ZOOMED) history.back();
+    dialog.remove();
+  };
   dialog.onkeydown = (event) => {
     event.stopPropagation();
     if (event.key === "ArrowLeft") move(-1);

@@ -24,6 +24,8 @@ export const DEMO_ANSWERS = [
 export const MARKUP = `<img src=x onerror="window.ran=1">&amp;`;
 export const HOSTILE = `</script><script>window.ran=1</script>${MARKUP} $\\input{x}$ =1+1`;
 
+export const PHONE = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
+
 const browser = await launch();
 after(() => browser.close());
 
@@ -41,17 +43,18 @@ export function workplace(test) {
       writeFileSync(join(cwd, name), JSON.stringify(value));
     },
     opening: (...args) => execFileSync(BINARY, args, { cwd, encoding: "utf8", stdio: "pipe" }),
-    /** Resolves to the links, under `Organiser`, `Editors` and `Rater ID`. */
+    /** Resolves to the links, under `Organiser`, `Editors` and `Rater ID`, and to all it `said`. */
     async serve(...args) {
       const port = args.includes("--port") ? [] : ["--port", "0"];
       const child = spawn(BINARY, ["serve", ...port, ...args], { cwd });
       const ended = new Promise((done) => child.on("exit", done));
       servers.push(() => child.kill("SIGKILL") && ended);
-      const links = {};
+      const links = { said: "" };
       for await (const line of createInterface(child.stderr)) {
         if (line.startsWith("Serving")) return links;
         assert.doesNotMatch(line, /^error/);
-        const [, who, link] = line.match(/^(.*): (http:\S+)$/) ?? [];
+        links.said += `${line}\n`;
+        const [, who, link] = line.match(/^(.*): (https?:\S+)$/) ?? [];
         links[who] = link;
       }
       assert.fail("the server ended");
@@ -60,8 +63,8 @@ export function workplace(test) {
 }
 
 /** A page that fails the test if it throws, runs a script from data, or loads from elsewhere. */
-export async function visit(test, url) {
-  const page = await browser.newPage();
+export async function visit(test, url, device) {
+  const page = await browser.newPage(device);
   const faults = [];
   const home = url.slice(0, url.lastIndexOf("/") + 1);
   page.on("pageerror", (error) => faults.push(error.message));
@@ -69,6 +72,7 @@ export async function visit(test, url) {
   page.on("console", (line) => /Content.Security/.test(line.text()) && faults.push(line.text()));
   test.after(async () => {
     const ran = await page.evaluate(() => window.ran ?? document.querySelector("img[src=x]")?.src);
+    await page.unrouteAll({ behavior: "ignoreErrors" });
     await page.close();
     assert.deepEqual({ faults, ran }, { faults: [], ran: undefined });
   });
@@ -79,6 +83,23 @@ export async function visit(test, url) {
 /** Waits until a served page takes input again. */
 export function idle(page) {
   return page.locator("body[aria-busy=false]").waitFor();
+}
+
+/** The server acts on these requests at once, and its replies wait until they are released. */
+export async function holdReplies(page, pattern) {
+  const signal = () => {
+    const made = {};
+    made.promise = new Promise((give) => Object.assign(made, { give }));
+    return made;
+  };
+  const [reached, released] = [signal(), signal()];
+  await page.route(pattern, async (route) => {
+    const response = await route.fetch();
+    reached.give();
+    await released.promise;
+    await route.fulfill({ response });
+  });
+  return { reached: reached.promise, release: released.give };
 }
 
 export function press(page, name) {

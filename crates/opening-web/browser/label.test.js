@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { DEMO, HOSTILE, idle, imageShows, MARKUP, press, visit, workplace } from "./harness.js";
+import { edit, save } from "./labels.js";
 
 const photo = (name) => readFileSync(`${DEMO}/images/${name}.jpg`);
 
@@ -16,26 +17,6 @@ function give(locator, type, name) {
     },
     [type, [...photo(name)]],
   );
-}
-
-async function save(page, id) {
-  await page.keyboard.press("Control+s");
-  await page.getByRole("heading", { name: `Instance ${id}` }).waitFor();
-  await page.getByText("Saved", { exact: true }).waitFor();
-  await idle(page);
-}
-
-async function editDemo(t) {
-  const place = workplace(t);
-  place.opening("labels", "import", `${DEMO}/benchmark.jsonl`, "--out", "labels");
-  const { Editors } = await place.serve("--labels", "labels");
-  const open = async () => {
-    const page = await visit(t, `${Editors}#0101001`);
-    await page.getByRole("heading", { name: "Instance 0101001" }).waitFor();
-    return page;
-  };
-  const stored = () => JSON.parse(readFileSync(place.path("labels/0101001.json"), "utf8"));
-  return { open, question: () => stored().conversations[0].input[0].text };
 }
 
 test("an instance with an uploaded, a pasted and a dropped image is exported", async (t) => {
@@ -79,7 +60,7 @@ test("an instance with an uploaded, a pasted and a dropped image is exported", a
 });
 
 test("the second of two editors sees the first one's version and must choose", async (t) => {
-  const { open, question } = await editDemo(t);
+  const { open, question } = await edit(t);
   const [first, second] = [await open(), await open()];
   await first.getByLabel("Text of input step 1").fill("The first editor's words");
   await save(first, "0101001");
@@ -93,7 +74,7 @@ test("the second of two editors sees the first one's version and must choose", a
 });
 
 test("next and previous lose no edit, and a duplicate is warned of", async (t) => {
-  const page = await (await editDemo(t)).open();
+  const page = await (await edit(t)).open();
   const text = page.getByLabel("Text of input step 1");
   const question = await text.inputValue();
   await press(page, "Next →");

@@ -1,36 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import {
-  DEMO_ANSWERS,
-  HOSTILE,
-  idle,
-  imageShows,
-  MARKUP,
-  press,
-  visit,
-  workplace,
-  writeHostileAnswers,
-} from "./harness.js";
-
-async function poll(t, count) {
-  const place = workplace(t);
-  const { flags } = writeHostileAnswers(place, count);
-  const args = ["--run", "run", ...flags, "--battles", "battles.json", "--raters", "r1"];
-  const links = await place.serve(...args);
-  const page = await visit(t, links["Rater r1"]);
-  await reach(page, 1);
-  const votes = () => {
-    place.opening("votes", "run", "--out", "votes.json");
-    return JSON.parse(readFileSync(place.path("votes.json"), "utf8"));
-  };
-  return { place, args, links, page, votes };
-}
-
-async function reach(page, number) {
-  await page.getByText(`Battle ${number} ·`).waitFor();
-  await idle(page);
-}
+import { HOSTILE, idle, imageShows, MARKUP, press, visit } from "./harness.js";
+import { chosenTags, flag, picturePoll, poll, reach } from "./poll.js";
 
 async function isRightAnswerA(page) {
   return (await page.locator("#a-steps").innerText()).includes("The right answer.");
@@ -76,9 +47,7 @@ test("tags, flags and skips are kept, and hostile text stays text", async (t) =>
   assert.ok((await page.locator(".sides").innerText()).includes(HOSTILE));
   await page.locator("#a").getByRole("button", { name: "poor image" }).click();
   await page.getByLabel("Your own tag for answer B").pressSequentially("1 f s");
-  await page.getByRole("button", { name: "Flag" }).click();
-  await page.getByLabel("What is wrong?").fill(MARKUP);
-  await page.keyboard.press("Enter");
+  await flag(page, MARKUP);
   await page.getByRole("button", { name: "B is better" }).click();
   await reach(page, 2);
   await page.keyboard.press("s");
@@ -92,16 +61,17 @@ test("tags, flags and skips are kept, and hostile text stays text", async (t) =>
     await page.keyboard.press("ArrowLeft");
     await reach(page, number);
   }
-  assert.deepEqual(await page.locator(".tags [aria-pressed=true]").allInnerTexts(), [
-    "poor image",
-    "1 f s",
-  ]);
+  assert.deepEqual(await chosenTags(page), ["poor image", "1 f s"]);
 
   const organiser = await visit(t, links.Organiser);
   await organiser.getByText("1 of 3 votes on 3 battles").waitFor();
   await organiser.getByLabel("A new rater's id").fill(MARKUP);
   await press(organiser, "Invite");
-  const link = await organiser.getByRole("row", { name: MARKUP }).getByLabel("Link").inputValue();
+  const link = await organiser
+    .locator("#raters")
+    .getByRole("row", { name: MARKUP })
+    .getByLabel("Link")
+    .inputValue();
   await (await visit(t, link)).getByText(`${MARKUP} · 0 votes`).waitFor();
 });
 
@@ -118,17 +88,13 @@ test("a vote that the server did not get is not shown as cast", async (t) => {
 });
 
 test("images zoom without a vote being cast, and the criteria are at hand", async (t) => {
-  const place = workplace(t);
-  place.write("run/battles.json", [{ data_id: "0101001", model_A: "careful", model_B: "Human" }]);
-  const links = await place.serve("--run", "run", ...DEMO_ANSWERS, "--raters", "r1");
-  const page = await visit(t, links["Rater r1"]);
-  await reach(page, 1);
+  const { place, page } = await picturePoll(t);
   assert.equal(await page.locator("#criteria li:visible").count(), 7);
   await page.keyboard.press("z");
   await imageShows(page, ".zoom");
   await page.keyboard.press("1");
   await page.keyboard.press("ArrowRight");
-  await page.getByText("Answer A · image 2 of 5").waitFor();
+  await page.getByText(/^Answer A · image 2 of/).waitFor();
   await page.keyboard.press("Escape");
   assert.equal(JSON.parse(place.opening("votes", "run", "--format", "json")).votes, 0);
 });

@@ -2,11 +2,10 @@ use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use opening_data::read_battles;
 use opening_eval::Printout;
-use opening_run::RunFolder;
-use opening_run::votes::PollOptions;
+use opening_run::votes::PollSettings;
 use opening_web::serve::{ServeOptions, Server, Voting};
 
 use opening_display::one_line;
@@ -49,18 +48,18 @@ struct VotingArgs {
     /// The folder with each model's answers, as a folder or a file
     #[arg(long, value_name = "DIR", requires = "run")]
     outputs: Option<PathBuf>,
-    /// The battles to vote on [default: the run's battles.json]
+    /// The battles to vote on [default: as before, or the run's battles.json]
     #[arg(long, value_name = "FILE", requires = "run")]
     battles: Option<PathBuf>,
     /// The raters to invite; the organiser's page invites more
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', requires = "run")]
     raters: Vec<String>,
-    /// How many raters vote on each battle
-    #[arg(long, value_name = "N", default_value_t = PollOptions::default().votes_per_battle)]
-    votes_per_battle: NonZeroU32,
-    /// The seed of the battles' order and of each rater's sides
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// How many raters vote on each battle [default: as before, or 1]
+    #[arg(long, value_name = "N")]
+    votes_per_battle: Option<NonZeroU32>,
+    /// The seed of the battles' order and of each rater's sides [default: as before, or 0]
+    #[arg(long)]
+    seed: Option<u64>,
 }
 
 impl Args {
@@ -93,25 +92,22 @@ impl VotingArgs {
         else {
             return Ok(None);
         };
-        let battles = match self.battles {
-            Some(file) => read_battles(file)?,
-            None => read_battles(RunFolder::new(&run).battles())
-                .context("the run has no battles; give --battles, as `opening sample` writes")?,
-        };
-        let mut options = PollOptions::default();
-        (options.votes_per_battle, options.seed) = (self.votes_per_battle, self.seed);
-        let (benchmark, outputs) = (read_benchmark(benchmark)?, open_outputs(outputs)?);
-        let voting = Voting::open(run, benchmark, outputs, battles, options)?;
-        self.raters.iter().try_for_each(|rater| voting.invite(rater))?;
-        if let skipped @ [first, ..] = voting.skipped() {
-            let example = one_line(&format!("{} ({})", first.battle, first.reason));
-            say!("Battles that cannot be shown: {}, such as {example}", skipped.len());
+        let mut given = PollSettings::default();
+        (given.votes_per_battle, given.seed) = (self.votes_per_battle, self.seed);
+        given.battles = self.battles.map(read_battles).transpose()?;
+        let voting =
+            Voting::resume(run, read_benchmark(benchmark)?, open_outputs(outputs)?, given)?;
+        for rater in &self.raters {
+            voting.already_invited(rater).iter().for_each(|notice| say!("{}", one_line(notice)));
+            voting.invite(rater)?;
         }
-        if let stale @ 1.. = voting.stale_votes() {
-            say!(
-                "Votes on answers that have changed since, whose battles are dealt again: {stale}"
-            );
-        }
+        let (battles, options) = (voting.poll().turnout()?.battles, voting.poll().options());
+        say!(
+            "Battles: {battles}. Votes on each: {}. Seed: {}.",
+            options.votes_per_battle,
+            options.seed
+        );
+        voting.notices().iter().for_each(|notice| say!("{}", one_line(notice)));
         Ok(Some(voting))
     }
 }

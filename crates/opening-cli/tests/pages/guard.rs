@@ -5,11 +5,14 @@ use serde_json::json;
 use crate::common::{Finished, command, opening};
 use crate::server::{DEMO_RUN, Server, judge_demo};
 
-const ROUTES: [(&str, &str, &[&str]); 13] = [
+const ROUTES: [(&str, &str, &[&str]); 16] = [
     ("GET", "", &["Organiser", "Editors", "r1"]),
     ("GET", "assets/vote.js", &["Organiser", "Editors", "r1"]),
     ("GET", "api/overview", &["Organiser"]),
     ("POST", "api/raters", &["Organiser"]),
+    ("DELETE", "api/holds", &["Organiser"]),
+    ("POST", "api/names", &["Organiser", "Editors"]),
+    ("PUT", "api/ballots/1/state", &["r1"]),
     ("POST", "api/ballots", &["r1"]),
     ("PUT", "api/ballots/1", &["r1"]),
     ("GET", "api/ballots/1", &["r1"]),

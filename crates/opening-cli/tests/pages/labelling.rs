@@ -5,7 +5,7 @@ use std::path::Path;
 use opening_data::Benchmark;
 use serde_json::{Value, json};
 
-use crate::common::{DEMO, opening};
+use crate::common::{DEMO, copy_folder, opening};
 use crate::server::{Link, Server};
 
 fn draft(task: &str, question: &str) -> Value {
@@ -145,4 +145,52 @@ fn an_imported_benchmark_comes_out_as_it_went_in() {
     std::fs::remove_dir_all(folder.path().join("labels/images")).unwrap();
     opening(folder.path(), "labels export labels --out bad").fails_with("0101001: the image of");
     assert!(!folder.path().join("bad").exists());
+}
+
+#[test]
+fn categories_are_split_and_added_to_one_by_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = (0..9)
+        .map(|number| format!("Question {number},{}\n", ["Cats", "Dogs", "Eels"][number % 3]));
+    std::fs::write(
+        folder.path().join("q.csv"),
+        "prompt,category\n".to_owned() + &String::from_iter(rows),
+    )
+    .unwrap();
+    opening(folder.path(), "labels import q.csv --out labels").succeeds();
+    let server = Server::start(folder.path(), "--labels labels");
+    let editor = server.link("Editors");
+    let mut another = draft("dogs", "Do they bark?");
+    another["topic"] = json!("dogs");
+    let base = create(&editor, &another);
+    editor
+        .call("POST", "api/names", &json!({"base": base, "level": "task", "name": "Hounds"}))
+        .json();
+
+    opening(folder.path(), "labels export labels --out out --test-share 0.01").succeeds();
+    let tested = Benchmark::read(folder.path().join("out/test_data.jsonl")).unwrap();
+    let mut names = Vec::from_iter(tested.instances().iter().map(|one| one.topic_name.as_str()));
+    names.sort_unstable();
+    assert_eq!(names, ["Cats", "Eels", "Hounds"]);
+}
+
+#[test]
+fn a_folder_and_a_poll_of_version_1_go_on() {
+    let folder = tempfile::tempdir().unwrap();
+    copy_folder(&Path::new(DEMO).join("../released/v1"), folder.path());
+    let arguments = "--labels labels --run run --benchmark benchmark.jsonl --outputs outputs --raters new \
+        --votes-per-battle 3";
+    let server = Server::start(folder.path(), arguments);
+    let (editor, rater) = (server.link("Editors"), server.link("new"));
+    let opened = editor.get("api/instances/0101001").json();
+    assert_eq!(save(&editor, &opened["version"], &opened["draft"])["saved"], opened);
+
+    let seen = rater.call("POST", "api/ballots", &Value::Null).json()["ballot"]["state"].take();
+    let wanted = json!({"review": {"winner": "A"}, "is_submitted": true});
+    rater.call("PUT", "api/ballots/1/state", &json!({"seen": seen, "wanted": wanted})).json();
+    let overview = server.link("Organiser").get("api/overview").json();
+    assert_eq!(
+        [&overview["turnout"]["cast"], &overview["flags"][0]["reason"]],
+        [&json!(4), &json!("A made-up flag.")]
+    );
 }

@@ -1,9 +1,10 @@
-//! The report of the released verdicts and scores.
+//! The report of the released verdicts and scores, and the labelling of the released instances.
 
-use opening_data::write_json;
+use opening_data::{Benchmark, write_json};
 use serde_json::json;
 
-use crate::common::opening;
+use crate::common::{SHARED, opening};
+use crate::server::Server;
 
 #[test]
 fn the_report_shows_the_published_figures_with_no_answers_or_images() {
@@ -41,4 +42,32 @@ fn the_report_shows_the_published_figures_with_no_answers_or_images() {
         grouped.lines().skip(1).zip(leads).all(|(row, lead)| row.starts_with(lead)),
         "{grouped}"
     );
+}
+
+#[test]
+fn opening_and_saving_every_released_instance_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = format!("{SHARED}/opening/OpenING-benchmark/test_data.jsonl");
+    opening(
+        folder.path(),
+        "labels import {shared}/opening/OpenING-benchmark/test_data.jsonl --out labels",
+    )
+    .succeeds();
+    let server = Server::start(folder.path(), "--labels labels");
+    let (editor, released) = (server.link("Editors"), Benchmark::read(file).unwrap());
+    assert_eq!(released.instances().len(), 2160);
+    for instance in released.instances() {
+        let opened = editor.get(&format!("api/instances/{}", instance.id)).json();
+        let change = json!({"base": opened["version"], "draft": opened["draft"]});
+        assert_eq!(editor.call("POST", "api/instances", &change).json()["saved"], opened);
+        let saved =
+            Benchmark::read(folder.path().join(format!("labels/{}.json", instance.id))).unwrap();
+        let saved = &saved.instances()[0];
+        let pairs =
+            saved.input.iter().chain(&saved.gold).zip(instance.input.iter().chain(&instance.gold));
+        assert_eq!(
+            pairs.filter(|(now, then)| now.text == then.text).count(),
+            instance.input.len() + instance.gold.len()
+        );
+    }
 }

@@ -84,7 +84,7 @@ fn a_models_losses_are_explained_with_the_scorers_words_and_links() {
     assert_eq!(found["causes"][0]["cause"], "is marked lower on Detail");
     assert_eq!(found["worst_answers"][0]["marks"]["Detail"]["Justification"], "It says 1.");
     let worst = &found["worst_battles"][0];
-    assert!(worst["reason"].as_str().unwrap().contains("It says 1."), "{worst}");
+    assert!(worst["reason"].as_str().unwrap().contains("3 for B: It says 3."), "{worst}");
     let query = format!(
         "index.html?model=new&opponent=old&instance={}#battles",
         worst["instance"].as_str().unwrap()

@@ -1,6 +1,6 @@
 //! A folder of labels to a benchmark with a dev and a test split.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use opening_data::{Benchmark, Hasher, Instance, TaskId};
@@ -97,11 +97,16 @@ pub(super) fn export_instances(
 fn valid_instances(folder: &Folder) -> Result<Vec<Instance>> {
     let instances = Vec::from_iter(folder.read_all()?.into_values());
     let problem = |instance: &Instance| {
-        Some(format!("{}: {}", instance.id, Draft::of(instance).validate(folder).err()?))
+        Some(format!(
+            "{}: {}",
+            instance.id,
+            Draft::of(instance).validate(folder, &BTreeSet::new()).err()?
+        ))
     };
     match &Vec::from_iter(instances.iter().filter_map(problem))[..] {
         [] if instances.is_empty() => Err(Error::Invalid("there is no instance to export".into())),
-        [] => Ok(instances),
+        // Categories get their numbers only as one benchmark.
+        [] => Ok(Benchmark::new(&folder.0, instances)?.instances().to_vec()),
         [only] => Err(Error::Invalid(format!("instance {only}"))),
         [first, rest @ ..] => {
             Err(Error::Invalid(format!("instance {first} (and {} more are invalid)", rest.len())))

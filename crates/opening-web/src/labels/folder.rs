@@ -1,6 +1,6 @@
 //! Where a folder of labels keeps its instances and images.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use opening_data::internal::write_bytes;
@@ -19,16 +19,31 @@ pub(super) type Instances = BTreeMap<String, Instance>;
 pub(crate) struct Folder(pub(super) PathBuf);
 
 impl Folder {
-    pub(super) fn read_all(&self) -> Result<Instances> {
-        let mut instances = Instances::new();
+    fn ids(&self) -> Result<Vec<String>> {
+        let mut ids = Vec::new();
         for entry in std::fs::read_dir(&self.0).map_err(Error::io(&self.0))? {
             let name = entry.map_err(Error::io(&self.0))?.file_name();
             let id = name.to_str().and_then(|name| name.strip_suffix(".json"));
-            if let Some(id) = id.filter(|id| !id.starts_with('.')) {
-                instances.insert(id.into(), self.read(id)?);
-            }
+            ids.extend(id.filter(|id| !id.starts_with('.')).map(String::from));
         }
-        Ok(instances)
+        Ok(ids)
+    }
+
+    pub(super) fn read_all(&self) -> Result<Instances> {
+        self.ids()?.into_iter().map(|id| self.read(&id).map(|instance| (id, instance))).collect()
+    }
+
+    /// Where deleted and moved instances are.
+    pub(super) fn bin(&self) -> Self {
+        Self(self.0.join(DELETED))
+    }
+
+    /// The instances of the bin that could be restored, which a file that cannot be read could not.
+    pub(super) fn read_deleted(&self) -> Result<Vec<Instance>> {
+        let bin = self.bin();
+        let mut ids = if bin.0.exists() { bin.ids()? } else { Vec::new() };
+        ids.sort();
+        Ok(ids.iter().filter_map(|id| bin.read(id).ok()).collect())
     }
 
     pub(super) fn read(&self, id: &str) -> Result<Instance> {
@@ -48,14 +63,14 @@ impl Folder {
 
     /// Moves an instance out of the way, where it can be had back and keeps its id taken.
     pub(super) fn retire(&self, id: &str) -> Result<()> {
-        let (from, bin) = (self.file(id)?, self.0.join(DELETED));
+        let (from, bin) = (self.file(id)?, self.bin().0);
         std::fs::create_dir_all(&bin).map_err(Error::io(&bin))?;
         std::fs::rename(&from, bin.join(format!("{id}.json"))).map_err(Error::io(&from))
     }
 
     pub(super) fn has_used(&self, id: &str) -> bool {
         let name = format!("{id}.json");
-        self.0.join(&name).exists() || self.0.join(DELETED).join(name).exists()
+        self.0.join(&name).exists() || self.bin().0.join(name).exists()
     }
 
     fn file(&self, id: &str) -> Result<PathBuf> {
@@ -73,6 +88,13 @@ impl Folder {
             write_bytes(self.0.join(&written), &image.bytes()?)?;
         }
         Ok(written)
+    }
+
+    /// The paths in an instance that lead to no image of this folder.
+    pub(super) fn missing_images(&self, instance: &Instance) -> BTreeSet<String> {
+        let paths =
+            instance.input.iter().chain(&instance.gold).filter_map(|step| step.image.as_ref());
+        paths.filter(|path| self.image(path).is_none()).cloned().collect()
     }
 
     /// The image that [`add_image`](Self::add_image) gave this path.

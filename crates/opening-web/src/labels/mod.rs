@@ -19,10 +19,14 @@
 mod draft;
 mod export;
 mod folder;
+mod groups;
+mod listing;
 mod warnings;
 mod workspace;
 
 pub(crate) use draft::Draft;
 pub use export::{ExportOptions, Exported, export};
 pub use folder::import;
-pub(crate) use workspace::{Entry, Outcome, Saved, Version, Workspace};
+pub(crate) use groups::Level;
+pub(crate) use listing::Entry;
+pub(crate) use workspace::{Outcome, Saved, Version, Workspace};

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use opening_data::{Instance, StepRecord};
 
 const MOST_NAMED: usize = 5;
+const SENTENCE_PUNCTUATION: &str = ".,;:!?¿¡…\"'‘’“”«»。、，；：！？।،؟";
 
 /// The steps' text on one line, without marks.
 pub(super) fn plain_text(steps: &[StepRecord]) -> String {
@@ -12,11 +13,29 @@ pub(super) fn plain_text(steps: &[StepRecord]) -> String {
     Vec::from_iter(texts).join(" ")
 }
 
-/// Equal for two inputs that differ only in letter case, spacing or punctuation. Text alone will
-/// not do: many tasks ask one question of different pictures.
+/// Equal for two inputs that differ only in letter case, spacing or the punctuation of sentences.
+/// Text alone will not do: many tasks ask one question of different pictures.
 pub(super) fn input_key(instance: &Instance) -> (String, Vec<&str>) {
-    let text = plain_text(&instance.input).to_lowercase();
-    (text.chars().filter(|c| c.is_alphanumeric()).collect(), images(&instance.input).collect())
+    (text_key(&plain_text(&instance.input)), images(&instance.input).collect())
+}
+
+/// Operators and other symbols carry meaning, and so does what stands between two digits.
+fn text_key(text: &str) -> String {
+    let (mut key, mut gap) = (String::new(), String::new());
+    for c in text.to_lowercase().chars() {
+        let follows_digit = key.ends_with(char::is_numeric);
+        let is_factorial = c == '!' && follows_digit;
+        if c.is_whitespace() || (SENTENCE_PUNCTUATION.contains(c) && !is_factorial) {
+            gap.push(c);
+            continue;
+        }
+        if follows_digit && c.is_numeric() && !gap.is_empty() {
+            key.push_str(gap.split_whitespace().next().unwrap_or(" "));
+        }
+        gap.clear();
+        key.push(c);
+    }
+    key
 }
 
 fn images(steps: &[StepRecord]) -> impl Iterator<Item = &str> {
@@ -49,4 +68,18 @@ pub(super) fn about<'a>(
         instance.gold.is_empty().then(|| "The output is empty: there is no gold answer.".into()),
     ];
     warnings.into_iter().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::text_key;
+
+    #[test]
+    fn symbols_and_numbers_tell_questions_apart_and_punctuation_does_not() {
+        let different =
+            ["2*3", "2+3", "2-3", "23", "2 3", "2.3", "2:3", "(2*3)", "23!", "-23", "23%", "🐈"];
+        let keys = different.map(|sum| text_key(&format!("What is {sum}?")));
+        assert_eq!(std::collections::BTreeSet::from(keys).len(), different.len());
+        assert_eq!(text_key("“What's 2 * 3,  then?”"), text_key("whats 2*3 THEN"));
+    }
 }

@@ -1,21 +1,18 @@
 //! A folder of labels that several editors change at once.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use opening_data::{Hasher, Instance, TaskId};
+use opening_data::{Hasher, Instance};
 use opening_run::internal::Lock;
 use serde::{Deserialize, Serialize};
 
 use super::export::{ExportOptions, Exported, export_instances};
 use super::folder::{Folder, Instances};
-use super::{Draft, warnings};
+use super::groups::{self, Level, Renaming};
+use super::{Draft, Entry, listing, warnings};
 use crate::{Error, Result};
-
-const PREVIEW_CHARS: usize = 120;
-/// What the two and three digits of an MMSSDDD id can hold.
-const MOST_GROUPS: u32 = 99;
-const MOST_INSTANCES: u32 = 999;
 
 #[derive(Debug)]
 pub(crate) struct Workspace {
@@ -37,6 +34,7 @@ pub(crate) struct Version {
 pub(crate) struct Saved {
     version: Version,
     draft: Draft,
+    missing_images: BTreeSet<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -45,15 +43,6 @@ pub(crate) enum Outcome {
     Saved(Saved),
     /// Nothing was saved: the editor has not accepted all of these.
     Warnings(Vec<String>),
-}
-
-/// A line of the list of instances.
-#[derive(Debug, Serialize)]
-pub(crate) struct Entry {
-    id: String,
-    topic: String,
-    task: String,
-    preview: String,
 }
 
 impl Workspace {
@@ -68,18 +57,12 @@ impl Workspace {
         self.folder.0.join(".editor-token")
     }
 
-    pub(crate) fn list(&self) -> Vec<Entry> {
-        let entry = |instance: &Instance| Entry {
-            id: instance.id.clone(),
-            topic: instance.topic_name.clone(),
-            task: instance.task_name.clone(),
-            preview: warnings::plain_text(&instance.input).chars().take(PREVIEW_CHARS).collect(),
-        };
-        self.instances().values().map(entry).collect()
+    pub(crate) fn list(&self, filter: &str) -> Vec<Entry> {
+        listing::list(&self.folder, self.instances().values(), filter)
     }
 
     pub(crate) fn get(&self, id: &str) -> Result<Saved> {
-        Ok(saved(&self.folder.read(id)?))
+        Ok(self.saved(&self.folder.read(id)?))
     }
 
     /// Saves a new instance, or replaces `base` unless it has changed since. An id spells its
@@ -90,30 +73,68 @@ impl Workspace {
         draft: &Draft,
         accepted_warnings: &[String],
     ) -> Result<Outcome> {
-        draft.validate(&self.folder)?;
         let mut instances = self.instances();
         let before = base.map(|base| self.unchanged(base)).transpose()?;
-        let stays = |old: &&Instance| {
-            same_name(&old.topic_name, &draft.topic) && same_name(&old.task_name, &draft.task)
+        let known_missing = before.as_ref().map(|old| self.folder.missing_images(old));
+        draft.validate(&self.folder, &known_missing.unwrap_or_default())?;
+        let mut instance = match &before {
+            Some(old) if groups::is_in(old, &draft.topic, &draft.task) => old.clone(),
+            _ => {
+                let deleted = self.folder.read_deleted()?;
+                groups::place(
+                    &self.folder,
+                    &Vec::from_iter(instances.values().chain(&deleted)),
+                    draft,
+                )?
+            }
         };
-        let mut instance = match before.as_ref().filter(stays) {
-            Some(old) => old.clone(),
-            None => self.place(&instances, draft)?,
-        };
-        (instance.input, instance.gold) = draft.steps();
+        (instance.input, instance.gold) = draft.steps(before.as_ref());
 
-        let others = instances.values().filter(|other| base.is_none_or(|base| base.id != other.id));
-        let warnings = warnings::about(&instance, others);
+        let others =
+            || instances.values().filter(|other| base.is_none_or(|base| base.id != other.id));
+        let mut warnings = Vec::new();
+        if before.as_ref() != Some(&instance) {
+            // What the stored version would be warned of has been accepted, or was imported so.
+            let standing =
+                Vec::from_iter(before.iter().flat_map(|old| warnings::about(old, others())));
+            warnings = warnings::about(&instance, others());
+            warnings.retain(|warning| !standing.contains(warning));
+        }
         if !warnings.iter().all(|warning| accepted_warnings.contains(warning)) {
             return Ok(Outcome::Warnings(warnings));
         }
         self.folder.write(&instance)?;
+        // Reading numbers a category, and a revision is of what is read.
+        let instance = self.folder.read(&instance.id)?;
         instances.insert(instance.id.clone(), instance.clone());
         if let Some(moved) = before.filter(|old| old.id != instance.id) {
             self.folder.retire(&moved.id)?;
             instances.remove(&moved.id);
         }
-        Ok(Outcome::Saved(saved(&instance)))
+        Ok(Outcome::Saved(self.saved(&instance)))
+    }
+
+    /// Renames the topic or the task of `base` in all its instances, deleted ones included. Ids stay.
+    pub(crate) fn rename(&self, base: &Version, level: Level, name: &str) -> Result<Saved> {
+        let mut instances = self.instances();
+        let member = self.unchanged(base)?;
+        let renaming = Renaming { member: &member, level, name };
+        renaming.check(instances.values())?;
+        for mut deleted in
+            self.folder.read_deleted()?.into_iter().filter(|one| renaming.concerns(one))
+        {
+            renaming.apply(&mut deleted);
+            self.folder.bin().write(&deleted)?;
+        }
+        // `base` goes last, so that a renaming that was cut short can be made again.
+        let others = instances.values().filter(|one| one.id != member.id && renaming.concerns(one));
+        for id in Vec::from_iter(others.chain([&member]).map(|one| one.id.clone())) {
+            let mut instance = self.folder.read(&id)?;
+            renaming.apply(&mut instance);
+            self.folder.write(&instance)?;
+            instances.insert(id, instance);
+        }
+        self.get(&member.id)
     }
 
     pub(crate) fn delete(&self, version: &Version) -> Result<()> {
@@ -144,52 +165,15 @@ impl Workspace {
         Err(Error::Conflict(version.id.clone()))
     }
 
-    /// An empty instance with the next id of the draft's task. A new name gets the next number.
-    fn place(&self, instances: &Instances, draft: &Draft) -> Result<Instance> {
-        let topics = instances.values().map(|other| (other.task.topic, &other.topic_name));
-        let (topic, topic_name) = find_or_add("topics", topics, &draft.topic)?;
-        let in_topic = instances.values().filter(|other| other.task.topic == topic);
-        let tasks = in_topic.clone().map(|other| (other.task.task, &other.task_name));
-        let (task, task_name) = find_or_add("tasks in a topic", tasks, &draft.task)?;
-        let task = TaskId { topic, task };
-
-        let last = in_topic.filter(|other| other.task == task).map(|other| other.number).max();
-        let number = (last.unwrap_or(0).saturating_add(1)..=MOST_INSTANCES)
-            .find(|&number| !self.folder.has_used(&task.instance_id(number)))
-            .ok_or_else(|| full(MOST_INSTANCES, "instances in a task"))?;
-        let mut instance = Instance::new(task, number, Vec::new());
-        (instance.topic_name, instance.task_name) = (topic_name, task_name);
-        Ok(instance)
+    fn saved(&self, instance: &Instance) -> Saved {
+        Saved {
+            version: Version { id: instance.id.clone(), revision: revision(instance) },
+            draft: Draft::of(instance),
+            missing_images: self.folder.missing_images(instance),
+        }
     }
-}
-
-fn find_or_add<'a>(
-    what: &str,
-    known: impl Iterator<Item = (u32, &'a String)> + Clone,
-    name: &str,
-) -> Result<(u32, String)> {
-    if let Some((id, spelling)) = known.clone().find(|(_, known)| same_name(known, name)) {
-        return Ok((id, spelling.clone()));
-    }
-    match known.map(|(id, _)| id).max().unwrap_or(0) {
-        last @ ..MOST_GROUPS => Ok((last + 1, name.trim().into())),
-        _ => Err(full(MOST_GROUPS, what)),
-    }
-}
-
-fn full(most: u32, what: &str) -> Error {
-    Error::Invalid(format!("the benchmark's ids allow at most {most} {what}"))
-}
-
-fn same_name(one: &str, other: &str) -> bool {
-    one.to_lowercase().split_whitespace().eq(other.to_lowercase().split_whitespace())
 }
 
 fn revision(instance: &Instance) -> String {
     Hasher::new("instance").part(serde_json::json!(instance).to_string()).finish().to_string()
-}
-
-fn saved(instance: &Instance) -> Saved {
-    let version = Version { id: instance.id.clone(), revision: revision(instance) };
-    Saved { version, draft: Draft::of(instance) }
 }

@@ -14,16 +14,24 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = embed![
+    "actions.js",
     "api.js",
     "ask.js",
+    "ballot.js",
     "common.css",
     "dom.js",
+    "flagging.js",
+    "instance-list.js",
     "label.css",
     "label.js",
+    "open-instance.js",
     "organise.js",
+    "saving.js",
     "step-editor.js",
+    "step-view.js",
     "steps.js",
     "tags.js",
+    "viewing.js",
     "vote.css",
     "vote.js"
 ];

@@ -1,8 +1,10 @@
 //! A ballot's input and answers, as a rater is shown them.
 
+use std::collections::BTreeSet;
+
 use opening_data::{Battle, Benchmark, Instance, Outputs, Resolved, Side};
 use opening_run::Answers;
-use opening_run::votes::{Ballot, Review};
+use opening_run::votes::{Ballot, BallotState, Review};
 use serde::{Deserialize, Serialize};
 
 use super::blind::mask_name;
@@ -28,11 +30,20 @@ impl Sources {
         Answers::new(&self.benchmark, &self.outputs)
     }
 
-    pub(super) fn check(&self, battle: &Battle) -> Result<()> {
+    /// Fails where the battle cannot be shown. Otherwise it names the images that are not on disk.
+    pub(super) fn check(&self, battle: &Battle) -> Result<BTreeSet<String>> {
         if battle.is_self_battle() {
             return Err(Error::Invalid("a model meets itself".into()));
         }
-        [Part::Input, Part::A, Part::B].iter().try_for_each(|&p| self.load(battle, p).map(drop))
+        let owners =
+            [(Part::Input, "the input"), (Part::A, &battle.a.name), (Part::B, &battle.b.name)];
+        let mut missing = BTreeSet::new();
+        for (part, owner) in owners {
+            let paths = self.load(battle, part)?.missing_images;
+            missing
+                .extend(paths.iter().map(|path| format!("{path} ({}, {owner})", battle.instance)));
+        }
+        Ok(missing)
     }
 
     // These are `File` errors, which never reach a rater in full.
@@ -52,34 +63,55 @@ impl Sources {
         self.outputs.answer(&self.benchmark, model, instance)?.ok_or_else(absent)
     }
 
-    pub(super) fn show(
-        &self,
-        Ballot { number, battle, seen, review, .. }: Ballot,
-    ) -> Result<ShownBallot> {
+    pub(super) fn show(&self, ballot: &Ballot) -> Result<ShownBallot> {
+        let Ballot { number, battle, seen, .. } = ballot;
         let shown = |part, name: &str| {
             let address = |step, _: &_| Ok(format!("api/ballots/{number}/{name}/{step}"));
-            self.load(&battle, part).map(|resolved| Shown::new(&resolved, address))
+            self.load(battle, part).map(|resolved| Shown::new(&resolved, address))
         };
         let input = shown(Part::Input, "input")?;
         let mut answers = [shown(Part::A, "a")?, shown(Part::B, "b")?];
         for (answer, side) in answers.iter_mut().zip(Side::BOTH) {
             mask_name(answer, &battle.model(side).name, &input);
         }
+        let mut shown = ShownBallot::without_answers(
+            ballot,
+            "This battle has changed since you saw it, so a vote here would not count.",
+        );
+        shown.task = self.instance(battle)?.task_name.clone();
+        shown.input = input.with_markdown();
         // A vote cast on the new answers would be recorded as one on the old.
-        if seen.zip(self.answers().content_digest(&battle)).is_some_and(|(then, now)| then != now) {
-            let note = "This battle has changed since you saw it, so a vote here does not count.";
-            answers = Side::BOTH.map(|_| Shown { steps: Vec::new(), notes: vec![note.into()] });
+        if seen.zip(self.answers().content_digest(battle)).is_none_or(|(then, now)| then == now) {
+            (shown.answers, shown.is_votable) = (answers.map(Shown::with_markdown), true);
         }
-        let task = self.instance(&battle)?.task_name.clone();
-        Ok(ShownBallot { number, task, input, answers, review })
+        Ok(shown)
     }
 }
 
+/// `Ballot` in `assets/ballot.js`.
 #[derive(Serialize)]
 pub(super) struct ShownBallot {
     number: u32,
     task: String,
     input: Shown,
     answers: [Shown; 2],
+    is_votable: bool,
     review: Option<Review>,
+    state: BallotState,
+}
+
+impl ShownBallot {
+    /// A ballot that the rater can only pass, with a note that says why.
+    pub(super) fn without_answers(ballot: &Ballot, note: &str) -> Self {
+        let absent = || Shown { steps: Vec::new(), notes: vec![note.into()] };
+        Self {
+            number: ballot.number,
+            task: String::new(),
+            input: absent(),
+            answers: [absent(), absent()],
+            is_votable: false,
+            review: ballot.review.clone(),
+            state: ballot.state(),
+        }
+    }
 }

@@ -106,7 +106,12 @@ impl Guard {
 }
 
 async fn answer(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    let mut response = guard.admit(request, next).await.into_response();
+    let accepted = request.headers().get(header::ACCEPT).and_then(|value| value.to_str().ok());
+    let is_for_a_person = accepted.is_some_and(|kinds| kinds.starts_with("text/html"));
+    let mut response = match guard.admit(request, next).await {
+        Err(refusal) if is_for_a_person => refusal.into_page(),
+        answered => answered.into_response(),
+    };
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::extract::{DefaultBodyLimit, Path, RawQuery, State};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -13,7 +13,9 @@ use serde::Deserialize;
 use super::guard::Editor;
 use super::reply::{Refusal, blocking, decoding, picture};
 use crate::Error;
-use crate::labels::{Draft, Entry, ExportOptions, Exported, Outcome, Saved, Version, Workspace};
+use crate::labels::{
+    Draft, Entry, ExportOptions, Exported, Level, Outcome, Saved, Version, Workspace,
+};
 
 /// Also in `assets/step-editor.js`, which says so before sending.
 const UPLOAD_BYTES: usize = 25 << 20;
@@ -26,10 +28,19 @@ struct Change {
     accepted_warnings: Vec<String>,
 }
 
+#[derive(Deserialize)]
+struct Renaming {
+    /// An instance of the topic or the task.
+    base: Version,
+    level: Level,
+    name: String,
+}
+
 pub(super) fn routes(workspace: Arc<Workspace>) -> Router {
     Router::new()
         .route("/api/instances", get(list).post(save).delete(delete))
         .route("/api/instances/{id}", get(open))
+        .route("/api/names", post(rename))
         .route("/api/images", post(upload).layer(DefaultBodyLimit::max(UPLOAD_BYTES)))
         .route("/api/images/{name}", get(image))
         .route("/api/exports", post(export))
@@ -39,8 +50,20 @@ pub(super) fn routes(workspace: Arc<Workspace>) -> Router {
 type Shared = State<Arc<Workspace>>;
 type Reply<T> = Result<Json<T>, Refusal>;
 
-async fn list(_: Editor, State(workspace): Shared) -> Reply<Vec<Entry>> {
-    blocking(move || Ok::<_, Error>(workspace.list())).await.map(Json)
+async fn list(_: Editor, State(workspace): Shared, RawQuery(query): RawQuery) -> Reply<Vec<Entry>> {
+    let query = query.unwrap_or_default();
+    let words = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "words");
+    let words = words.unwrap_or_default().1.into_owned();
+    blocking(move || Ok::<_, Error>(workspace.list(&words))).await.map(Json)
+}
+
+async fn rename(
+    _: Editor,
+    State(workspace): Shared,
+    Json(renaming): Json<Renaming>,
+) -> Reply<Saved> {
+    let Renaming { base, level, name } = renaming;
+    blocking(move || workspace.rename(&base, level, &name)).await.map(Json)
 }
 
 async fn open(_: Editor, State(workspace): Shared, Path(id): Path<String>) -> Reply<Saved> {

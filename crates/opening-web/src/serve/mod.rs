@@ -22,6 +22,7 @@ mod blind;
 mod guard;
 mod labelling;
 mod organising;
+mod rating;
 mod reply;
 mod reward;
 mod reward_request;
@@ -117,7 +118,7 @@ impl Server {
         let mut routes = assets::routes().merge(rewards.map(Rewarding::routes).unwrap_or_default());
         let voting = voting.map(Arc::new);
         if let Some(voting) = &voting {
-            routes = routes.merge(voting::routes(voting.clone()));
+            routes = routes.merge(rating::routes(voting.clone()));
         }
         let mut editor_token = None;
         if let Some(folder) = labels {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use opening_data::Image;
 use opening_run::votes::PollError;
 use tokio::sync::Semaphore;
@@ -31,6 +31,20 @@ impl Refusal {
 
     pub(super) fn not_found(what: &str) -> Self {
         Self::new(StatusCode::NOT_FOUND, format!("there is no such {what}"))
+    }
+
+    /// For a browser's window, where a phone would set plain text too small to read.
+    pub(super) fn into_page(self) -> Response {
+        let page = maud::html! {
+            (maud::DOCTYPE)
+            html lang="en" {
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "This page cannot be opened" }
+                h1 { "This page cannot be opened" }
+                p { "The server says: " (self.message) "." }
+            }
+        };
+        (self.status, Html(page.into_string())).into_response()
     }
 
     /// For raters: a failure's cause names files, and their paths name models. It goes to `keep`.

@@ -1,21 +1,15 @@
-//! The routes of the voting page. A rater knows a battle only by their own ballot's number.
+//! A poll, with the answers that it shows.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use axum::extract::{self, State};
-use axum::response::Response;
-use axum::routing::{get, post};
-use axum::{Json, Router};
-use opening_data::{Battle, Benchmark, Criterion, Outputs, Rubric};
-use opening_run::Skipped;
-use opening_run::votes::{Ballot, ERROR_TAGS, Poll, PollOptions, Review};
-use serde::Serialize;
+use opening_data::{Battle, Benchmark, Outputs, read_battles};
+use opening_run::votes::{Ballot, Poll, PollOptions, PollSettings};
+use opening_run::{RunFolder, Skipped};
 
-use super::ballots::{Part, ShownBallot, Sources};
-use super::guard::Rater;
-use super::reply::{Refusal, blocking, picture};
+use super::ballots::{ShownBallot, Sources};
+use super::reply::{Refusal, blocking};
 use super::token;
 use crate::{Error, Result};
 
@@ -25,8 +19,9 @@ const MOST_FAILURES: usize = 100;
 #[derive(Debug)]
 pub struct Voting {
     pub(super) poll: Poll,
-    sources: Sources,
+    pub(super) sources: Sources,
     skipped: Vec<Skipped>,
+    missing_images: BTreeSet<String>,
     stale_votes: usize,
     /// The causes that raters were not told, for the organiser's page.
     failures: Mutex<BTreeSet<String>>,
@@ -43,9 +38,13 @@ impl Voting {
     ) -> Result<Self> {
         let sources = Sources { benchmark, outputs };
         let (mut offered, mut skipped) = (Vec::new(), Vec::new());
+        let mut missing_images = BTreeSet::new();
         for battle in battles {
             match sources.check(&battle) {
-                Ok(()) => offered.push(battle),
+                Ok(missing) => {
+                    missing_images.extend(missing);
+                    offered.push(battle);
+                }
                 Err(error) => skipped.push(Skipped::new(battle, error)),
             }
         }
@@ -56,13 +55,80 @@ impl Voting {
         }
         let poll = Poll::open(run_folder, &offered, options)?;
         let stale_votes = poll.show_answers(&sources.answers())?;
-        Ok(Self { poll, sources, skipped, stale_votes, failures: Mutex::default() })
+        Ok(Self { poll, sources, skipped, missing_images, stale_votes, failures: Mutex::default() })
+    }
+
+    /// [`open`](Self::open) with the settings given, and for the others those that the poll had
+    /// before. The run keeps them. Where no battles were ever given, they are the run's own.
+    ///
+    /// # Errors
+    ///
+    /// Fails where no battle can be shown, or the run cannot be read or written.
+    pub fn resume(
+        run_folder: impl AsRef<Path>,
+        benchmark: Benchmark,
+        outputs: Outputs,
+        given: PollSettings,
+    ) -> Result<Self> {
+        let run = RunFolder::new(run_folder.as_ref());
+        let settings = given.or_kept_in(&run)?;
+        let battles = match settings.battles.clone() {
+            Some(battles) => battles,
+            None if run.battles().exists() => read_battles(run.battles())?,
+            None => {
+                let remedy = "the run has no battles; give --battles, as `opening sample` writes";
+                return Err(Error::file(run.path(), remedy));
+            }
+        };
+        let voting = Self::open(&run, benchmark, outputs, battles, settings.options())?;
+        settings.keep_in(&run)?;
+        Ok(voting)
     }
 
     /// Gives a rater a link, unless they have one.
     pub fn invite(&self, rater: &str) -> Result<()> {
         self.poll.invite(rater, &token::random()?)?;
         Ok(())
+    }
+
+    /// Where an invitation for this id would add nobody, a sentence that says so.
+    pub fn already_invited(&self, id: &str) -> Option<String> {
+        let (id, known) = (id.trim(), self.poll.rater(id.trim()).ok()?.id);
+        Some(match known == id {
+            true => format!("{id} is already invited, and keeps their link."),
+            false => format!(
+                "{id} was not added beside {known}: letter case does not tell two raters apart."
+            ),
+        })
+    }
+
+    /// The poll behind the pages.
+    pub fn poll(&self) -> &Poll {
+        &self.poll
+    }
+
+    /// The images of the offered battles that are not on disk, each with its instance and model.
+    pub fn missing_images(&self) -> &BTreeSet<String> {
+        &self.missing_images
+    }
+
+    /// What the organiser should know before anyone votes, in sentences.
+    pub fn notices(&self) -> Vec<String> {
+        let (skipped, missing, stale) = (&self.skipped, &self.missing_images, self.stale_votes);
+        let notices = [
+            skipped.first().map(|Skipped { battle, reason, .. }| {
+                let count = skipped.len();
+                format!("Battles that cannot be shown: {count}, such as {battle} ({reason})")
+            }),
+            missing.first().map(|first| {
+                let count = missing.len();
+                format!("Images that are not on disk, so raters vote without them: {count}, such as {first}")
+            }),
+            (stale > 0).then(|| {
+                format!("Votes on answers that have changed since, whose battles are dealt again: {stale}")
+            }),
+        ];
+        notices.into_iter().flatten().collect()
     }
 
     /// The battles that are not offered.
@@ -88,88 +154,39 @@ impl Voting {
         blocking(move || work(&voting)).await.map_err(|refusal| self.conceal(refusal))
     }
 
-    fn conceal(&self, refusal: Refusal) -> Refusal {
-        refusal.concealed(|cause| {
-            let mut failures = self.failures();
-            if failures.len() < MOST_FAILURES {
-                failures.insert(cause);
+    pub(super) fn conceal(&self, refusal: Refusal) -> Refusal {
+        refusal.concealed(|cause| self.note_failure(cause))
+    }
+
+    fn note_failure(&self, cause: impl ToString) {
+        let mut failures = self.failures();
+        if failures.len() < MOST_FAILURES {
+            failures.insert(cause.to_string());
+        }
+    }
+
+    /// Passes over a battle whose files have gone. It is dealt again once they are back.
+    pub(super) fn deal(&self, rater: &str) -> Result<Option<Ballot>> {
+        let can_show = |battle: &Battle| match self.sources.check(battle) {
+            Ok(missing) => {
+                for image in missing.difference(&self.missing_images) {
+                    self.note_failure(format!("{image} is no longer on disk"));
+                }
+                true
             }
-        })
+            Err(cause) => {
+                self.note_failure(cause);
+                false
+            }
+        };
+        Ok(self.poll.deal_among(rater, &self.sources.answers(), can_show)?)
     }
 
-    fn page(&self, rater: &str, ballot: Option<Ballot>) -> Result<Page> {
-        let rater = self.poll.rater(rater)?;
-        Ok(Page {
-            ballot: ballot.map(|ballot| self.sources.show(ballot)).transpose()?,
-            remaining: self.poll.remaining(&rater.id)?,
-            rater: rater.id,
-            votes: rater.votes,
-            skipped: rater.skipped,
-            dealt: rater.dealt,
-            criteria: Rubric::opening().criteria,
-            tags: &ERROR_TAGS,
+    pub(super) fn show(&self, ballot: &Ballot) -> ShownBallot {
+        self.sources.show(ballot).unwrap_or_else(|cause| {
+            self.note_failure(cause);
+            let note = "This battle cannot be shown now. The organiser's page says why.";
+            ShownBallot::without_answers(ballot, note)
         })
     }
-}
-
-/// `Page` in `assets/vote.js`.
-#[derive(Serialize)]
-struct Page {
-    rater: String,
-    votes: u32,
-    skipped: u32,
-    dealt: u32,
-    remaining: usize,
-    criteria: Vec<Criterion>,
-    tags: &'static [&'static str],
-    ballot: Option<ShownBallot>,
-}
-
-pub(super) fn routes(voting: Arc<Voting>) -> Router {
-    Router::new()
-        .route("/api/ballots", post(deal))
-        .route("/api/ballots/{number}", get(reopen).put(submit))
-        .route("/api/ballots/{number}/{part}/{step}", get(image))
-        .with_state(voting)
-}
-
-type Shared = State<Arc<Voting>>;
-
-async fn deal(Rater(rater): Rater, State(voting): Shared) -> Result<Json<Page>, Refusal> {
-    let deal = move |voting: &Voting| {
-        voting.page(&rater, voting.poll.deal_showing(&rater, &voting.sources.answers())?)
-    };
-    voting.for_rater(deal).await.map(Json)
-}
-
-async fn reopen(
-    Rater(rater): Rater,
-    State(voting): Shared,
-    extract::Path(number): extract::Path<u32>,
-) -> Result<Json<Page>, Refusal> {
-    voting
-        .for_rater(move |voting| voting.page(&rater, Some(voting.poll.ballot(&rater, number)?)))
-        .await
-        .map(Json)
-}
-
-async fn submit(
-    Rater(rater): Rater,
-    State(voting): Shared,
-    extract::Path(number): extract::Path<u32>,
-    Json(review): Json<Review>,
-) -> Result<Json<Review>, Refusal> {
-    voting.for_rater(move |voting| Ok(voting.poll.submit(&rater, number, review)?)).await.map(Json)
-}
-
-async fn image(
-    Rater(rater): Rater,
-    State(voting): Shared,
-    extract::Path((number, part, step)): extract::Path<(u32, Part, usize)>,
-) -> Result<Response, Refusal> {
-    let find = move |voting: &Voting| {
-        let resolved = voting.sources.load(&voting.poll.ballot(&rater, number)?.battle, part)?;
-        Ok(resolved.content.steps.get(step).and_then(|step| step.image.clone()))
-    };
-    picture(voting.for_rater(find).await?).await.map_err(|refusal| voting.conceal(refusal))
 }
