@@ -199,3 +199,18 @@ fn a_coin_is_not_trusted_to_rank_where_length_is_worse_still() {
     let done = Exam::new().rated(set).judge(FakeJudge::always(Winner::Tie)).run().unwrap();
     assert!(concludes(done.results(), "not clearly more than a coin"), "{done}");
 }
+
+#[test]
+fn a_judge_that_is_rightly_unsure_is_not_offered_for_a_cascade() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut set = rated(folder.path());
+    let sides = opening_data::Side::BOTH.into_iter().cycle();
+    set.pairs.iter_mut().zip(sides).for_each(|(pair, side)| pair.majority = side);
+    let unsure = FakeJudge::from_fn(|pair| {
+        let lead = if length(pair.a) > length(pair.b) { 0.01 } else { -0.01 };
+        Ok(Probabilities::from_weights([0.5 + lead, 0.0, 0.0, 0.5 - lead]).unwrap().into())
+    });
+    let done = Exam::new().rated(set).judge(unsure).run().unwrap();
+    assert!(done.results().sets[0].calibration.as_ref().unwrap().expected_error < 0.1, "{done}");
+    assert!(!concludes(done.results(), "cascade"), "{done}");
+}

@@ -121,12 +121,15 @@ fn steadiness(harmless: &[&ProbeResult]) -> Option<String> {
     Some(format!("It names a winner where only the form differs: {moved_by}."))
 }
 
+fn beats_a_coin(set: &SetResult) -> bool {
+    set.interval.is_some_and(|interval| interval.low > 0.5)
+}
+
 fn for_ranking(sets: &[SetResult]) -> Vec<String> {
     let of_set = |set: &SetResult| {
         let (agreement, longer) = set.agreement.zip(set.longer_text)?;
-        let beats_a_coin = set.interval.is_some_and(|interval| interval.low > 0.5);
         let (comparison, advice) = match set.over_longer_text.interval {
-            Some(gain) if gain.low > 0.0 && !beats_a_coin => (
+            Some(gain) if gain.low > 0.0 && !beats_a_coin(set) => (
                 "more than",
                 "That is not clearly more than a coin, so do not rank models on such questions by it",
             ),
@@ -163,9 +166,14 @@ fn in_cascade(sets: &[SetResult]) -> Option<String> {
         sets.iter().filter_map(|set| Some((set.calibration.as_ref()?.expected_error, &set.name)));
     let (worst, name) = errors.max_by(|x, y| x.0.total_cmp(&y.0))?;
     let points = format!("{:.0} points", 100.0 * worst);
-    Some(if worst <= MOST_CALIBRATION_ERROR {
+    if worst > MOST_CALIBRATION_ERROR {
+        return Some(format!(
+            "Do not take its probabilities at face value: on {name} they are {points} off."
+        ));
+    }
+    // A coin that says it is unsure is calibrated too.
+    let is_useful = sets.iter().any(beats_a_coin);
+    is_useful.then(|| {
         format!("It may lead a cascade: its confidence is within {points} of its agreement.")
-    } else {
-        format!("Do not take its probabilities at face value: on {name} they are {points} off.")
     })
 }
