@@ -1,6 +1,6 @@
 """Times `opening eval` with its report, beside Pillow scaling the same images on one core.
 
-    benches/with-python benches/report benches/report/compare.py target/release/opening
+benches/with-python benches/report benches/report/compare.py target/release/opening
 """
 
 import argparse
@@ -21,7 +21,7 @@ SIDE = 1024
 
 
 def write_answers(folder: Path, questions: int, extension: str) -> list[Path]:
-    """An answer of one picture for each model and question. Grain makes each as large as a photo."""
+    """One picture for each model and question. Grain makes each as large as a photo."""
     photos = [Image.open(path).convert("RGB") for path in sorted(DEMO_IMAGES.iterdir())]
     photos = [photo.resize((SIDE, SIDE)) for photo in photos]
     grain = Image.frombytes("RGB", (SIDE, SIDE), random.Random(0).randbytes(3 * SIDE * SIDE))
@@ -69,7 +69,9 @@ def main() -> None:
             whole, bare = eval_seconds(binary, folder), eval_seconds(binary, folder, "--no-report")
             seconds = {"with_report": whole, "without": bare, "pillow": peer}
             figures = seconds | {"times_as_fast_as_pillow": peer / (whole - bare)}
-            print(json.dumps({"binary": str(binary)} | {k: round(v, 2) for k, v in figures.items()}))
+            print(
+                json.dumps({"binary": str(binary)} | {k: round(v, 2) for k, v in figures.items()})
+            )
 
 
 if __name__ == "__main__":
