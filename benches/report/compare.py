@@ -1,7 +1,4 @@
-"""Times `opening eval` with its report, beside Pillow scaling the same images on one core.
-
-benches/with-python benches/report benches/report/compare.py target/release/opening
-"""
+"""Times `opening eval` with its report, beside Pillow scaling the same images on one core."""
 
 import argparse
 import io

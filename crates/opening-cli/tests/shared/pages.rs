@@ -32,7 +32,12 @@ fn the_report_shows_the_published_figures_with_no_answers_or_images() {
         ("audit.tex", "IntJudge", &["4301", "82.42", "66.45", "91.11", "0.648"]),
     ] {
         let row = row(name, key);
-        assert!(figures.iter().all(|figure| row.contains(&format!("& {figure}"))), "{row}");
+        assert!(
+            figures
+                .iter()
+                .all(|figure| row.replace("\\textbf{", "").contains(&format!("& {figure}"))),
+            "{row}"
+        );
     }
     assert_eq!(table("topics-1-force_divided.csv").unwrap().lines().count(), 1 + 23);
     assert_eq!(table("scores-1.csv").unwrap().lines().count(), 1 + 11);
