@@ -44,6 +44,16 @@ def bitmap(pixels: bytes) -> bytes:
     return b"BM" + struct.pack("<IIIIiiHH24x", 102, 0, 54, 40, 4, 4, 1, 24) + pixels
 
 
+def instance_id(number: int) -> str:
+    """Spreads the instances over 56 tasks in 19 topics."""
+    return f"{number % 56 // 3 + 1:02}{number % 56 % 3 + 1:02}{number // 56:03}"
+
+
+def score_record(uid: str, model: str, rng: random.Random) -> str:
+    marks = {name: rng.randrange(11) for name in CRITERIA}
+    return json.dumps({"data_id": uid, "model": model, "score": marks})
+
+
 def lay_out(folder: Path, instances: int) -> None:
     """Each answer has 1,000 characters and an image of its own; one image in 20 is missing."""
     rng = random.Random(0)
@@ -54,13 +64,12 @@ def lay_out(folder: Path, instances: int) -> None:
         (folder / "scores.jsonl").open("w") as scores,
     ):
         for n in range(instances):
-            uid = f"{n % 56 // 3 + 1:02}{n % 56 % 3 + 1:02}{n // 56:03}"
+            uid = instance_id(n)
             question = {"input": [{"text": rng.randbytes(150).hex(" ", 3)}]}
             print(json.dumps({"total_uid": uid, "conversations": [question]}), file=benchmark)
             for model in MODELS:
                 write_answer(folder / "outputs" / f"{model}_output", uid, rng)
-                marks = {name: rng.randrange(11) for name in CRITERIA}
-                print(json.dumps({"data_id": uid, "model": model, "score": marks}), file=scores)
+                print(score_record(uid, model, rng), file=scores)
 
 
 def write_answer(folder: Path, uid: str, rng: random.Random) -> None:

@@ -103,5 +103,9 @@ pub(crate) fn wrong_kind(what: &str, value: &Value, wanted: &str) -> String {
 
 /// What headings and labels are compared by: their letters and digits, in lower case.
 pub(crate) fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    each_letter(text).collect()
+}
+
+pub(crate) fn each_letter(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }

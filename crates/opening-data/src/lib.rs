@@ -44,6 +44,7 @@ mod score;
 mod sizes;
 
 mod text;
+mod threads;
 mod verdict;
 mod vist;
 mod votes;
@@ -61,6 +62,7 @@ pub use ids::{TaskId, instance_key, task_of};
 pub use image::RgbImage;
 pub use images::{Image, ImageFormat};
 pub use instance::{Instance, StepRecord};
+pub use layouts::markdown::markdown_steps;
 pub use model::{GOLD_MODEL, Model, find_model, model_key};
 pub use opening_display::{Cell, OnProgress, Phase, Progress, Table};
 pub use origin::Origin;
@@ -87,5 +89,6 @@ pub mod internal {
     pub use crate::records::{read_json, read_records, read_settings};
     pub use crate::score::{json_in_reply, without_reasoning};
     pub use crate::text::read_text;
+    pub use crate::threads::{map_on_cores, map_on_threads};
     pub use crate::write::write_bytes;
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use opening_data::internal::map_on_cores;
 use opening_data::{Battle, Benchmark, Content, Digest, Instance, Outputs, Resolved, Side};
 use opening_judge::{ErrorKind, JudgeError, Pair};
 
@@ -84,6 +85,8 @@ pub(crate) struct Loader<'a> {
     answers: Answers<'a>,
     inputs: HashMap<&'a str, Loaded<Arc<Resolved>>>,
     outputs: HashMap<(&'a str, String), Loaded<Option<Arc<Resolved>>>>,
+    /// Answers that [`read_ahead`](Self::read_ahead) has read, and no battle has asked for yet.
+    ahead: HashMap<(&'a str, String), opening_data::Result<Option<Resolved>>>,
     battles: HashSet<(&'a str, String, String)>,
     pub(crate) missing: BTreeMap<String, MissingByModel>,
     pub(crate) missing_input_images: Vec<String>,
@@ -96,11 +99,35 @@ impl<'a> Loader<'a> {
             answers,
             inputs: HashMap::new(),
             outputs: HashMap::new(),
+            ahead: HashMap::new(),
             battles: HashSet::new(),
             missing: BTreeMap::new(),
             missing_input_images: Vec::new(),
             reading: ReadingDoubts::default(),
         }
+    }
+
+    /// Reads these battles' answers and hashes their images, on all cores.
+    pub(crate) fn read_ahead<'b>(&mut self, battles: impl Iterator<Item = &'b Battle>) {
+        let Answers { benchmark, outputs, .. } = self.answers;
+        let mut needed = HashMap::new();
+        for (instance, battle) in
+            battles.filter_map(|one| Some((benchmark.get(&one.instance)?, one)))
+        {
+            for model in [&battle.a, &battle.b] {
+                needed.insert((instance.id.as_str(), model.key()), (instance, model.name.as_str()));
+            }
+        }
+        needed.retain(|key, _| !self.outputs.contains_key(key));
+        let read = map_on_cores(&Vec::from_iter(needed), |(key, (instance, model))| {
+            let answer = outputs.answer(benchmark, model, instance);
+            if let Ok(Some(answer)) = &answer {
+                // Images remember their digests, and a failure shows again when one is needed.
+                _ = answer.content.digest();
+            }
+            (key.clone(), answer)
+        });
+        self.ahead = read.into_iter().collect();
     }
 
     pub(crate) fn prepare(&mut self, battle: &Battle) -> Loaded<Prepared> {
@@ -185,7 +212,8 @@ impl<'a> Loader<'a> {
     ) -> Loaded<Option<Arc<Resolved>>> {
         let key = opening_data::model_key(model);
         let load = || {
-            let answer = self.answers.outputs.answer(self.answers.benchmark, model, instance)?;
+            let read = || self.answers.outputs.answer(self.answers.benchmark, model, instance);
+            let answer = self.ahead.remove(&(&instance.id, key.clone())).unwrap_or_else(read)?;
             let row = self.missing.entry(key.clone()).or_insert_with(|| MissingByModel::new(model));
             row.answers_needed += 1;
             match &answer {

@@ -12,6 +12,8 @@ use crate::work::{Stored, digests_in_store};
 use crate::{Answers, BattleCounts, BattleSummary, Cost, Failure, OnMissing, Result, Run, Skipped};
 use crate::{Outcome, Schedule, Work};
 
+const BATTLES_READ_AT_ONCE: usize = 256;
+
 /// The result of [`Run::judge`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -83,7 +85,10 @@ impl Run {
         let mut loader = Loader::new(*answers);
         let mut pending = Vec::new();
         let ours = self.share(battles, |battle| &battle.instance);
-        for &(place, battle) in &ours {
+        for (at, &(place, battle)) in ours.iter().enumerate() {
+            if at.is_multiple_of(BATTLES_READ_AT_ONCE) {
+                loader.read_ahead(ours[at..].iter().take(BATTLES_READ_AT_ONCE).map(|next| next.1));
+            }
             let mut battle = battle.clone();
             // The benchmark's spelling, where a spreadsheet has dropped a leading zero.
             if let Some(instance) = answers.benchmark.get(&battle.instance) {

@@ -70,7 +70,7 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
             (0xff, 0xc0..=0xcf | 0xda..=0xfe, Some(&[high, low])) => {
                 2 + usize::from(u16::from_be_bytes([high, low]))
             }
-            _ => 1,
+            _ => 1 + memchr::memchr(0xff, &bytes[at + 1..]).unwrap_or(bytes.len()),
         };
     }
     false

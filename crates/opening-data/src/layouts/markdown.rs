@@ -10,7 +10,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::steps::Steps;
 use super::{AnswerRecord, Layout, Read, Unread};
 use crate::paths::{Folder, strip_suffix};
-use crate::{Error, Result};
+use crate::{Error, Result, StepRecord};
 
 pub(super) struct Markdown;
 
@@ -31,6 +31,23 @@ impl Layout for Markdown {
         let value = AnswerRecord { steps: Some(steps), ..AnswerRecord::default() };
         Ok(Some(Read { value, layout: self.name(), unread }))
     }
+}
+
+/// The steps of a text in Markdown. Each image ends a step, and is left as the link that was written.
+///
+/// ```
+/// let steps = opening_data::markdown_steps("Boil water. ![](kettle.png) Pour it.")?;
+/// assert_eq!((steps[0].image.as_deref(), steps[1].text.as_str()), (Some("kettle.png"), "Pour it."));
+/// # Ok::<(), opening_data::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Fails where there are more steps than [the limit](crate::limits::STEPS).
+pub fn markdown_steps(source: &str) -> Result<Vec<StepRecord>> {
+    let mut steps = Steps::default();
+    add_steps(&mut steps, source, &mut Unread::default());
+    steps.finish("the answer").map_err(|cause| Error::file(Path::new("Markdown"), cause))
 }
 
 /// A stretch of the source that is no part of the text, with the image that it shows.

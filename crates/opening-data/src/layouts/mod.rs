@@ -4,7 +4,7 @@ mod chat;
 mod emu;
 pub(crate) mod interleaved_bench;
 mod isg;
-mod markdown;
+pub(crate) mod markdown;
 pub(crate) mod mmie;
 mod mmrb2;
 pub(crate) mod opening;

@@ -9,7 +9,12 @@ use super::marks::{Marks, Reading, mark};
 use super::{Rubric, Score};
 use crate::fields::{Fields, missing};
 use crate::ids::id_field;
+use crate::records::Record;
+use crate::threads::map_on_cores;
 use crate::{Error, Model, Origin, Result, limits, read_text, records};
+
+const RECORDS_AT_ONCE: usize = 8_192;
+const RECORDS_PER_THREAD: usize = 256;
 
 /// The contents of a score file. [`write_json`](crate::write_json) writes one.
 #[derive(Debug, Default)]
@@ -42,21 +47,26 @@ impl Scores {
                 .take(limits::BAD_RECORDS)
                 .any(|record| record.and_then(|r| r.parse(names_a_criterion)).unwrap_or(false));
 
-        let mut file = Self::default();
-        for record in records::split(path, &text) {
-            let parsed = record.and_then(|record| {
-                let rubrics = if known { rubrics } else { &[] };
-                let (score, flaws) = record.parse(|f| parse(f, rubrics, rubric.is_some()))?;
-                if !flaws.is_empty() {
-                    file.flaws.extend(record.parse(|_| Err::<(), _>(flaws.join("; "))).err());
+        let rubrics = if known { rubrics } else { &[] };
+        let read_batch = |records: &&[Result<Record<'_>>]| {
+            let whole = records.iter().flatten();
+            Vec::from_iter(whole.map(|record| read_record(record, rubrics, rubric.is_some())))
+        };
+        let (mut file, mut records) = (Self::default(), records::split(path, &text).peekable());
+        while records.peek().is_some() {
+            let next_records = Vec::from_iter(records.by_ref().take(RECORDS_AT_ONCE));
+            let batches = Vec::from_iter(next_records.chunks(RECORDS_PER_THREAD));
+            let mut parsed = map_on_cores(&batches, read_batch).into_iter().flatten();
+            for record in next_records {
+                match record.and_then(|_| parsed.next().expect("each whole record was parsed")) {
+                    Ok((score, flaw)) => {
+                        file.scores.push(score);
+                        file.flaws.extend(flaw);
+                    }
+                    Err(error) => file.unusable.push(error),
                 }
-                Ok(score)
-            });
-            match parsed {
-                Ok(score) => file.scores.push(score),
-                Err(error) => file.unusable.push(error),
+                records::give_up_on_many(path, &file.unusable)?;
             }
-            records::give_up_on_many(path, &file.unusable)?;
         }
         file.unify_spellings();
         Ok(file)
@@ -64,12 +74,14 @@ impl Scores {
 
     /// Without a rubric, `wit` in one record and `Wit` in the next would be two criteria.
     fn unify_spellings(&mut self) {
+        let mut names = BTreeSet::new();
+        names.extend(self.scores.iter().flat_map(|score| score.criteria.keys()));
         let mut spellings: BTreeMap<String, String> = BTreeMap::new();
-        for name in self.scores.iter().flat_map(|score| score.criteria.keys()) {
-            let spelling = spellings.entry(name.to_lowercase()).or_insert_with(|| name.clone());
-            if name < spelling {
-                spelling.clone_from(name);
-            }
+        for &name in &names {
+            spellings.entry(name.to_lowercase()).or_insert_with(|| name.clone());
+        }
+        if spellings.len() == names.len() {
+            return;
         }
         for score in &mut self.scores {
             let marks = std::mem::take(&mut score.criteria).into_iter();
@@ -77,6 +89,34 @@ impl Scores {
                 marks.map(|(n, mark)| (spellings[&n.to_lowercase()].clone(), mark)).collect();
         }
     }
+}
+
+fn read_record(
+    record: &Record<'_>,
+    rubrics: &[Rubric],
+    required: bool,
+) -> Result<(Score, Option<Error>)> {
+    let (score, flaws) = record.parse(|fields| parse(fields, rubrics, required))?;
+    Ok((score, (!flaws.is_empty()).then(|| record.error(flaws.join("; ")))))
+}
+
+/// The first of these rubrics among those of which the value names the most criteria.
+fn best_reading<'a>(
+    rubrics: impl Iterator<Item = &'a Rubric>,
+    value: &Value,
+) -> Option<(&'a Rubric, Reading<'a>)> {
+    let mut best: Option<(&Rubric, Reading<'_>)> = None;
+    for rubric in rubrics {
+        let most_named = best.as_ref().map(|(_, reading)| reading.named());
+        let would_lead = |named: usize| most_named.is_none_or(|most| named > most);
+        if would_lead(rubric.criteria.len()) {
+            let reading = Reading::of(rubric, value, true);
+            if would_lead(reading.named()) {
+                best = Some((rubric, reading));
+            }
+        }
+    }
+    best
 }
 
 /// The record, and what was left out of it.
@@ -90,9 +130,8 @@ fn parse(
         (instance.ok_or_else(|| missing("data_id"))?, Model::parse(fields, "model")?);
     let (value, named) = (fields.require("score")?, fields.label("rubric")?);
     let fits = |r: &&Rubric| named.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&r.name));
-    let readings = rubrics.iter().filter(fits).map(|r| (r, Reading::of(r, value, true)));
 
-    let (rubric, marks, flaws) = match readings.rev().max_by_key(|(_, reading)| reading.named()) {
+    let (rubric, marks, flaws) = match best_reading(rubrics.iter().filter(fits), value) {
         Some((rubric, reading)) => {
             // Only the benchmark could say whether a criterion of some tasks is rightly absent.
             let absent = reading.absent().filter(|c| c.not_in_tasks.is_empty());

@@ -1,12 +1,13 @@
 //! Reads marks in the many shapes that judge models give them. Nothing is guessed or clamped.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
 use super::rubric::name_key;
 use super::{Criterion, Mark, Needs, Rubric, json_in_reply, without_reasoning};
-use crate::fields::letters;
+use crate::fields::{each_letter, letters};
 
 const NAME: [&str; 6] = ["criterion", "criteria", "aspect", "dimension", "metric", "name"];
 const MARK: [&str; 5] = ["score", "rating", "mark", "grade", "value"];
@@ -30,7 +31,8 @@ impl Rubric {
 /// What one reply or one record holds of a rubric.
 pub(super) struct Reading<'a> {
     rubric: &'a Rubric,
-    keys: Vec<String>,
+    /// The criteria's names as they are compared, once a name has come that is not exactly one.
+    keys: OnceCell<Vec<String>>,
     /// A stored mark may be the 0 that an answer gets for lacking what a criterion needs.
     stored: bool,
     reasons: BTreeMap<&'a str, String>,
@@ -45,7 +47,7 @@ impl<'a> Reading<'a> {
     pub(super) fn of(rubric: &'a Rubric, value: &Value, stored: bool) -> Self {
         let mut reading = Self {
             rubric,
-            keys: rubric.criteria.iter().map(|criterion| name_key(&criterion.name)).collect(),
+            keys: OnceCell::new(),
             stored,
             reasons: BTreeMap::new(),
             marks: Marks::new(),
@@ -77,12 +79,15 @@ impl<'a> Reading<'a> {
     fn criterion(&self, name: &str, endings: &[&str]) -> Option<&'a Criterion> {
         let name = name_key(name.strip_suffix(')').and_then(without_scale).unwrap_or(name));
         let mut stems = endings.iter().filter_map(|ending| name.strip_suffix(ending));
-        let at = stems.find_map(|stem| self.keys.iter().position(|key| key == stem))?;
+        let key_of = |criterion: &Criterion| name_key(&criterion.name);
+        let keys = self.keys.get_or_init(|| self.rubric.criteria.iter().map(key_of).collect());
+        let at = stems.find_map(|stem| keys.iter().position(|key| key == stem))?;
         Some(&self.rubric.criteria[at])
     }
 
     fn marked(&self, name: &str) -> Option<&'a Criterion> {
-        self.criterion(name, &[""]).or_else(|| self.criterion(name, &MARK))
+        let exact = self.rubric.criteria.iter().find(|criterion| criterion.name == name);
+        exact.or_else(|| self.criterion(name, &[""])).or_else(|| self.criterion(name, &MARK))
     }
 
     fn search(&mut self, value: &Value, depth: usize) {
@@ -185,7 +190,7 @@ fn split_label(line: &str) -> (&str, &str) {
 }
 
 fn field<'a>(object: &'a Map<String, Value>, names: &[&str]) -> Option<&'a Value> {
-    let named = |name: &&str| object.iter().find(|(key, _)| letters(key) == *name);
+    let named = |name: &&str| object.iter().find(|(key, _)| each_letter(key).eq(name.chars()));
     names.iter().find_map(named).map(|(_, value)| value)
 }
 

@@ -6,7 +6,8 @@ use opening_data::OVERALL;
 use serde::Serialize;
 
 use super::Compat;
-use super::rows::{Row, criteria};
+use super::rows::{Row, Table};
+use crate::uncertainty::dense::Column;
 use crate::{Bootstrap, Interval};
 
 /// One model's scores.
@@ -43,69 +44,134 @@ pub struct CriterionMean {
     pub count: usize,
 }
 
-/// The models of `rows`, which are in model order, best first. One bootstrap is for the overall
-/// scores and one for the criteria.
+/// Which figures get an interval.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Intervals {
+    OnOverall,
+    OnOverallAndCriteria,
+}
+
+/// One model's scores on one criterion, each with the place of its row.
+type Marks = Vec<(usize, f64)>;
+
+/// The models of `rows`, which are in model order, best first.
 pub(super) fn rank(
+    table: &Table<'_>,
     rows: &[&Row<'_>],
     compat: Option<Compat>,
-    bootstraps: [&Bootstrap; 2],
+    bootstrap: &Bootstrap,
+    intervals: Intervals,
 ) -> Vec<ModelScores> {
-    let expected = criteria(rows.iter().copied());
-    let models = rows.chunk_by(|x, y| x.model == y.model);
-    let mut models: Vec<_> =
-        models.map(|rows| model(rows, &expected, compat, bootstraps)).collect();
+    let mut counted = table.criteria_of(rows);
+    if counted.contains(OVERALL) {
+        counted = BTreeSet::from([OVERALL]);
+    }
+    let mut models = Vec::new();
+    // The columns behind each interval, and the model and any criterion that it is for.
+    let (mut samples, mut owners) = (Vec::new(), Vec::new());
+    for rows in rows.chunk_by(|x, y| std::ptr::eq(x.model, y.model)) {
+        let mut by_criterion = marks_by_criterion(table, rows, compat);
+        let of_overall: Option<Vec<&Marks>> =
+            counted.iter().map(|name| by_criterion.get(name)).collect();
+        let overall = of_overall.as_ref().map(|criteria| {
+            round(mean(criteria.iter().map(|marks| mean_of(marks, compat))), compat)
+        });
+        if let Some(criteria) = of_overall {
+            samples.push(columns(&criteria, rows.len()));
+            owners.push((models.len(), None));
+        }
+        by_criterion.remove(OVERALL);
+        for (&name, marks) in
+            by_criterion.iter().filter(|_| intervals == Intervals::OnOverallAndCriteria)
+        {
+            samples.push(columns(&[marks], rows.len()));
+            owners.push((models.len(), Some(name)));
+        }
+        models.push(without_intervals(rows, &by_criterion, overall, compat));
+    }
+
+    for ((model, criterion), estimate) in
+        owners.into_iter().zip(bootstrap.means_of_columns(&samples))
+    {
+        let model = &mut models[model];
+        match criterion.and_then(|name| model.criteria.get_mut(name)) {
+            Some(criterion) => criterion.interval = estimate.interval,
+            None => model.interval = estimate.interval,
+        }
+    }
     let overall = |model: &ModelScores| model.overall.unwrap_or(f64::NEG_INFINITY);
     models.sort_by(|x, y| overall(y).total_cmp(&overall(x)));
     models
 }
 
-fn model(
+/// An answer that was scored twice counts once, with its mean, except as the reference counts.
+fn marks_by_criterion<'a>(
+    table: &Table<'a>,
     rows: &[&Row<'_>],
-    expected: &BTreeSet<&str>,
     compat: Option<Compat>,
-    [for_overall, for_criteria]: [&Bootstrap; 2],
-) -> ModelScores {
-    // By criterion: each mark with its instance.
-    let mut columns: BTreeMap<&str, Vec<(&str, f64)>> = BTreeMap::new();
-    for row in rows {
-        for (name, marks) in &row.marks {
-            let column = columns.entry(name).or_default();
+) -> BTreeMap<&'a str, Marks> {
+    let mut by_place = vec![Marks::new(); table.criteria.len()];
+    for (at, row) in rows.iter().enumerate() {
+        for repeats in row.marks.chunk_by(|x, y| x.0 == y.0) {
+            let (marks, values) = (&mut by_place[repeats[0].0], repeats.iter().map(|mark| mark.1));
             match compat {
-                None => column.push((row.instance, mean(marks.iter().copied()))),
-                Some(Compat::Reference) => {
-                    column.extend(marks.iter().map(|&mark| (row.instance, mark)))
-                }
+                None => marks.push((at, mean(values))),
+                Some(Compat::Reference) => marks.extend(values.map(|value| (at, value))),
             }
         }
     }
-    let round = |value: f64| match compat {
-        None => value,
-        // Decimal formatting rounds exactly as Python's `round` does; scaling by 100 would not.
-        Some(Compat::Reference) => format!("{value:.2}").parse().unwrap_or(value),
-    };
-    let mean_of = |column: &[(&str, f64)]| round(mean(column.iter().map(|&(_, mark)| mark)));
+    table.criteria.iter().copied().zip(by_place).filter(|(_, marks)| !marks.is_empty()).collect()
+}
 
-    let counted = if expected.contains(OVERALL) { &BTreeSet::from([OVERALL]) } else { expected };
-    let counted: Option<Vec<_>> = counted.iter().map(|name| columns.get(name)).collect();
-    let interval = counted.as_ref().and_then(|columns| {
-        let marks = columns.iter().enumerate().flat_map(|(criterion, column)| {
-            column.iter().map(move |&(instance, mark)| (instance, criterion, mark))
-        });
-        for_overall.mean_of_means(marks).interval
-    });
-    let criterion = |(&name, column): (&&str, &Vec<(&str, f64)>)| {
-        let interval = for_criteria.mean(column.iter().copied()).interval;
-        (name.to_owned(), CriterionMean { mean: mean_of(column), interval, count: column.len() })
+/// The criteria over the rows that have a score on any of them, which are what is resampled.
+fn columns(criteria: &[&Marks], rows: usize) -> Vec<Column> {
+    let mut is_scored = vec![false; rows];
+    criteria.iter().copied().flatten().for_each(|&(row, _)| is_scored[row] = true);
+    let (mut instances, mut instance_of_row) = (0, Vec::with_capacity(rows));
+    for scored in is_scored {
+        instance_of_row.push(instances);
+        instances += usize::from(scored);
+    }
+    let column = |marks: &&Marks| {
+        Column::new(instances, marks.iter().map(|&(row, value)| (instance_of_row[row], value)))
     };
-    let judges = BTreeSet::from_iter(rows.iter().flat_map(|row| &row.judges));
+    criteria.iter().map(column).collect()
+}
+
+fn without_intervals(
+    rows: &[&Row<'_>],
+    by_criterion: &BTreeMap<&str, Marks>,
+    overall: Option<f64>,
+    compat: Option<Compat>,
+) -> ModelScores {
+    let criterion = |(&name, marks): (&&str, &Marks)| {
+        (
+            name.to_owned(),
+            CriterionMean { mean: mean_of(marks, compat), interval: None, count: marks.len() },
+        )
+    };
+    let mut judges = BTreeSet::<&str>::new();
+    judges.extend(rows.iter().flat_map(|row| &row.judges));
     ModelScores {
         name: rows[0].model.name.clone(),
         id: rows[0].model.id.clone(),
-        judges: judges.into_iter().map(|&judge| judge.into()).collect(),
-        overall: counted.map(|columns| round(mean(columns.iter().map(|column| mean_of(column))))),
-        interval,
+        judges: judges.into_iter().map(Into::into).collect(),
+        overall,
+        interval: None,
         instances: rows.len(),
-        criteria: columns.iter().filter(|(name, _)| **name != OVERALL).map(criterion).collect(),
+        criteria: by_criterion.iter().map(criterion).collect(),
+    }
+}
+
+fn mean_of(marks: &Marks, compat: Option<Compat>) -> f64 {
+    round(mean(marks.iter().map(|&(_, value)| value)), compat)
+}
+
+fn round(value: f64, compat: Option<Compat>) -> f64 {
+    match compat {
+        None => value,
+        // Decimal formatting rounds exactly as Python's `round` does; scaling by 100 would not.
+        Some(Compat::Reference) => format!("{value:.2}").parse().unwrap_or(value),
     }
 }
 

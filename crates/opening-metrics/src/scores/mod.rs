@@ -23,9 +23,11 @@ mod set;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use opening_data::internal::map_on_cores;
 use opening_data::{Benchmark, OVERALL, Rubric, Score, TaskId, limits};
 use serde::Serialize;
 
+use self::means::Intervals;
 pub use self::means::{CriterionMean, ModelScores};
 use self::rows::Row;
 pub use self::set::ScoreSet;
@@ -112,7 +114,8 @@ pub fn summarise(
     options: &ScoreOptions<'_>,
     bootstrap: &Bootstrap,
 ) -> Result<ScoreSummary, Error> {
-    let names = BTreeSet::from_iter(scores.iter().map(|score| score.rubric.as_deref()));
+    let mut names = BTreeSet::new();
+    names.extend(scores.iter().map(|score| score.rubric.as_deref()));
     if names.len() > 1 {
         return Err(Error::MixedRubrics(
             names.iter().map(|n| n.unwrap_or("unnamed").into()).collect(),
@@ -124,17 +127,34 @@ pub fn summarise(
     let table = rows::Table::of(scores, options, rubric);
     Error::unless_models_within(table.models(), limits::MODELS)?;
 
-    let mut criteria = Vec::from_iter(rows::criteria(&table.rows));
+    let all_rows = Vec::from_iter(&table.rows);
+    let mut criteria = Vec::from_iter(table.criteria_of(&all_rows));
     criteria.retain(|&name| name != OVERALL);
     let place = |name: &str| rubric?.criteria.iter().position(|criterion| criterion.name == name);
     criteria.sort_by_key(|name| place(name).unwrap_or(usize::MAX));
     let topic_names = Titles::of_topics(options.benchmark);
     let task_names = Titles::of_tasks(options.benchmark);
-    let judges = BTreeSet::from_iter(scores.iter().filter_map(|score| score.judge.clone()));
-    let models = means::rank(&Vec::from_iter(&table.rows), options.compat, [bootstrap; 2]);
-    let instances = BTreeSet::from_iter(table.rows.iter().map(|row| row.instance)).len();
-    let thin = Warning::thin(instances, models.iter().map(|m| (m.name.as_str(), m.instances)));
-    let common_instances = table.common_instances();
+    let mut judges = BTreeSet::new();
+    judges.extend(scores.iter().filter_map(|score| score.judge.as_deref()));
+
+    let (mut topics, topic_rows) = groups(&table.rows, &topic_names, |task| task.topic);
+    let (mut tasks, task_rows) = groups(&table.rows, &task_names, |task| task);
+    let mut to_rank = vec![(all_rows, Intervals::OnOverallAndCriteria)];
+    to_rank
+        .extend(topic_rows.into_iter().chain(task_rows).map(|rows| (rows, Intervals::OnOverall)));
+    let mut rankings = map_on_cores(&to_rank, |(rows, intervals)| {
+        means::rank(&table, rows, options.compat, bootstrap, *intervals)
+    });
+    let models = rankings.remove(0);
+    for (group, ranking) in topics.iter_mut().chain(&mut tasks).zip(rankings) {
+        group.models = ranking;
+    }
+
+    let models_by_instance = table.models_by_instance();
+    let instances_by_model = models.iter().map(|model| (model.name.as_str(), model.instances));
+    let thin = Warning::thin(models_by_instance.len(), instances_by_model);
+    let common_instances =
+        models_by_instance.iter().filter(|&&count| count == models.len()).count();
     let is_uneven = models.iter().any(|model| model.instances > common_instances);
     let mut warnings =
         Vec::from_iter(is_uneven.then_some(Warning::UnevenInstances(common_instances)));
@@ -142,12 +162,12 @@ pub fn summarise(
     warnings.extend(thin);
     Ok(ScoreSummary {
         rubric: name.or(rubric.map(|rubric| rubric.name.as_str())).map(Into::into),
-        judges: judges.into_iter().collect(),
+        judges: judges.into_iter().map(Into::into).collect(),
         compat: options.compat,
         criteria: criteria.into_iter().map(Into::into).collect(),
         models,
-        topics: groups(&table.rows, &topic_names, |task| task.topic, options.compat, bootstrap),
-        tasks: groups(&table.rows, &task_names, |task| task, options.compat, bootstrap),
+        topics,
+        tasks,
         common_instances,
         repeated_rows: table.repeated,
         unplaced: table.rows.iter().filter(|row| row.task.is_none()).count(),
@@ -156,21 +176,17 @@ pub fn summarise(
     })
 }
 
-fn groups<K: Ord + ToString>(
-    rows: &[Row<'_>],
+/// The groups, with no models yet, and the rows of each.
+fn groups<'r, 'a, K: Ord + ToString>(
+    rows: &'r [Row<'a>],
     names: &Titles<'_, K>,
     key: impl Fn(TaskId) -> K,
-    compat: Option<Compat>,
-    bootstrap: &Bootstrap,
-) -> Vec<ScoreGroup> {
+) -> (Vec<ScoreGroup>, Vec<Vec<&'r Row<'a>>>) {
     let mut members: BTreeMap<K, Vec<&Row<'_>>> = BTreeMap::new();
     for (task, row) in rows.iter().filter_map(|row| Some((row.task?, row))) {
         members.entry(key(task)).or_default().push(row);
     }
-    let group = |(key, rows): (K, Vec<&Row<'_>>)| ScoreGroup {
-        id: names.id(&key),
-        name: names.name(&key),
-        models: means::rank(&rows, compat, [bootstrap, &Bootstrap::OFF]),
-    };
-    members.into_iter().map(group).collect()
+    let group =
+        |key: K| ScoreGroup { id: names.id(&key), name: names.name(&key), models: Vec::new() };
+    members.into_iter().map(|(key, rows)| (group(key), rows)).unzip()
 }

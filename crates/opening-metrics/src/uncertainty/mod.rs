@@ -1,6 +1,7 @@
 //! How sure a figure is: the bootstrap over instances, and what is read from its draws.
 
 mod bootstrap;
+pub(crate) mod dense;
 mod ranks;
 mod sample;
 mod series;
