@@ -20,7 +20,7 @@ lr_scheduler_type: cosine
 num_train_epochs: 20
 bf16: true
 
-# Our own choices. Judge with the same budget: --max-pixels 401408, which is 512 tokens an image.
+# Our own choices. Judge with --image-max-pixels 401408, to see images as in training.
 image_max_pixels: 401408
 lora_target: all
 lora_rank: 8

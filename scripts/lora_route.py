@@ -56,7 +56,7 @@ def run_route(opening: Path, work: Path) -> None:
 
     judge = ["judge", *ANSWERS, "--battles=votes.json", "--out=verdicts.json", "--limit=6"]
     subprocess.run(
-        [str(opening), *judge, "--judge=local:my-judge", "--max-pixels=401408"], check=True
+        [str(opening), *judge, "--judge=local:my-judge", "--image-max-pixels=401408"], check=True
     )
 
 

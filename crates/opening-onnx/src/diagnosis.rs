@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::cuda::Packages;
 use crate::fetch::{hub, library};
 use crate::{Device, Error, ModelOptions, Result, cache, checkpoint, runtime, session, vlm};
 
@@ -99,6 +100,15 @@ fn runtime(options: &ModelOptions) -> (Status, String) {
 }
 
 fn cuda(runtime: Status, options: &ModelOptions) -> (Status, String) {
+    if runtime::chosen().is_none() {
+        // The CPU's library is loaded by now, so the GPU's can only be looked for.
+        let packages = Packages::find(options);
+        return match packages.gpu_runtime().map(|file| (file, packages.load_nvidia_libraries())) {
+            Ok((file, None)) => (Status::Ready, file.display().to_string()),
+            Ok((_, Some(missing))) => (Status::Absent, missing),
+            Err(error) => (Status::Absent, error.to_string()),
+        };
+    }
     if runtime != Status::Ready {
         return (Status::Absent, "not tried without ONNX Runtime".into());
     }

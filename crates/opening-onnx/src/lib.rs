@@ -17,11 +17,13 @@
 mod bounded;
 mod cache;
 mod checkpoint;
+mod cuda;
 mod diagnosis;
 mod embedding;
 mod error;
 mod fetch;
 mod graph;
+mod lanes;
 mod models;
 mod options;
 mod pixels;
@@ -46,4 +48,5 @@ pub use vlm::{Chat, EncodedImage, ImageSize, Part, PixelBudget, PreparedImage, T
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bounded::BoundedCache;
+    pub use crate::lanes::{in_lane, lane_count};
 }

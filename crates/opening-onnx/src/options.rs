@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use crate::{Error, Result};
 
+/// Up to this size, a model is cheap to hold in f32, or several times over.
+pub(crate) const SMALL_MODEL_PARAMETERS: usize = 1_000_000_000;
+
 /// The number format of a model's large matrix products. All else stays in f32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -93,6 +96,12 @@ pub struct ModelOptions {
     /// Where graphs and ONNX Runtime are kept. By default `OPENING_CACHE`, or `opening` in the
     /// user's cache folder. Checkpoints are kept in Hugging Face's own cache.
     pub cache: Option<PathBuf>,
+    /// The folders of Python packages in which to look for `onnxruntime-gpu` and NVIDIA's
+    /// libraries. By default they are those of the `python3` on the path.
+    pub python_packages: Vec<PathBuf>,
+    /// The values of `model_type` whose default on a CPU is int8 at any size.
+    #[doc(hidden)]
+    pub int8_by_default: &'static [&'static str],
     progress: Option<Arc<Listener>>,
 }
 
@@ -112,14 +121,17 @@ impl ModelOptions {
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
     }
 
-    pub(crate) fn precision_for(&self, parameters: usize) -> Result<Precision> {
+    pub(crate) fn precision_for(&self, model_type: &str, parameters: usize) -> Result<Precision> {
         match (self.device, self.precision) {
             (Device::Cuda(_), Some(precision @ (Precision::Int8 | Precision::Int4))) => {
                 Err(Error::Device(format!("{precision} runs on the CPU only; use f16 on a GPU")))
             }
             (_, Some(precision)) => Ok(precision),
             (Device::Cuda(_), None) => Ok(Precision::F16),
-            (Device::Cpu, None) if parameters <= 1_000_000_000 => Ok(Precision::F32),
+            (Device::Cpu, None) if self.int8_by_default.contains(&model_type) => {
+                Ok(Precision::Int8)
+            }
+            (Device::Cpu, None) if parameters <= SMALL_MODEL_PARAMETERS => Ok(Precision::F32),
             (Device::Cpu, None) => Ok(Precision::Int8),
         }
     }

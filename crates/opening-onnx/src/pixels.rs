@@ -9,6 +9,10 @@ use ndarray::Array2;
 use crate::checkpoint::Config;
 use crate::{Error, Result};
 
+pub(crate) const PILLOW_LANCZOS: u8 = 1;
+const PILLOW_BILINEAR: u8 = 2;
+pub(crate) const PILLOW_BICUBIC: u8 = 3;
+
 /// The settings of `preprocessor_config.json` that every model has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Preprocessor {
@@ -18,12 +22,30 @@ pub(crate) struct Preprocessor {
 }
 
 impl Preprocessor {
-    pub(crate) fn new(config: &Config, mean: [f32; 3], std: [f32; 3]) -> Result<Self> {
-        // These are Pillow's numbers for its filters.
-        let filter = match config.get_or("resample", 3)? {
-            1 => FilterType::Lanczos3,
-            2 => FilterType::Bilinear,
-            3 => FilterType::CatmullRom,
+    /// The bicubic filter, and no normalising.
+    pub(crate) const BICUBIC: Self =
+        Self { filter: FilterType::CatmullRom, mean: [0.0; 3], std: [1.0; 3] };
+
+    /// `resample`, `mean` and `std` are the family's defaults.
+    pub(crate) fn new(
+        config: &Config,
+        resample: u8,
+        mean: [f32; 3],
+        std: [f32; 3],
+    ) -> Result<Self> {
+        for step in ["do_resize", "do_rescale", "do_normalize"] {
+            if !config.get_or(step, true)? {
+                return Err(config.unsupported(step, false));
+            }
+        }
+        let rescale_factor: f64 = config.get_or("rescale_factor", 1.0 / 255.0)?;
+        if (255.0 * rescale_factor - 1.0).abs() > 1e-4 {
+            return Err(config.unsupported("rescale_factor", rescale_factor));
+        }
+        let filter = match config.get_or("resample", resample)? {
+            PILLOW_LANCZOS => FilterType::Lanczos3,
+            PILLOW_BILINEAR => FilterType::Bilinear,
+            PILLOW_BICUBIC => FilterType::CatmullRom,
             other => return Err(config.unsupported("resample", other)),
         };
         let (mean, std) = (config.get_or("image_mean", mean)?, config.get_or("image_std", std)?);

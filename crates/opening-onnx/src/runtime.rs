@@ -5,7 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use ort::environment::Environment;
 
-use crate::{Error, ModelOptions, Result, cache, fetch};
+use crate::cuda::Packages;
+use crate::{Device, Error, ModelOptions, Result, cache, fetch};
 
 static ENVIRONMENT: Mutex<Option<Environment>> = Mutex::new(None);
 
@@ -39,6 +40,7 @@ pub fn environment(options: &ModelOptions) -> Result<Environment> {
         Some(path) => path.canonicalize().map_err(|cause| {
             Error::Runtime(format!("ORT_DYLIB_PATH is {}: {cause}", path.display()))
         })?,
+        None if options.device != Device::Cpu => Packages::find(options).gpu_runtime()?,
         None => {
             let path = fetch::library::get(options)?;
             path.canonicalize().map_err(Error::io(&path))?

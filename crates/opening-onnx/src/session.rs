@@ -1,5 +1,6 @@
 //! A graph that is built, loaded and ready to run.
 
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use ndarray::Array2;
@@ -8,10 +9,16 @@ use ort::session::builder::SessionBuilder;
 use ort::value::{DynValue, PrimitiveTensorElementType, Tensor, TensorRef};
 
 use crate::checkpoint::Checkpoint;
+use crate::cuda::Packages;
 use crate::graph::{self, Graph};
+use crate::lanes::Lanes;
+use crate::options::SMALL_MODEL_PARAMETERS;
 use crate::{Device, Error, ModelOptions, Precision, Provenance, Result, cache, runtime};
 
-pub(crate) struct Session(Mutex<ort::session::Session>);
+pub(crate) struct Session {
+    on_all_threads: Mutex<ort::session::Session>,
+    lanes: Option<Lanes>,
+}
 
 /// What the graphs of one model share.
 pub(crate) struct Loader<'a> {
@@ -27,10 +34,10 @@ impl<'a> Loader<'a> {
         model_types: &[&str],
         options: &'a ModelOptions,
     ) -> Result<Self> {
-        options.precision_for(0)?;
+        options.precision_for("", 0)?;
         builder(options)?;
         let checkpoint = Checkpoint::open(source, model_types, options)?;
-        let precision = options.precision_for(checkpoint.parameters())?;
+        let precision = options.precision_for(&checkpoint.model_type, checkpoint.parameters())?;
         Ok(Self { checkpoint, precision, options })
     }
 
@@ -51,10 +58,20 @@ impl<'a> Loader<'a> {
             build(&mut graph)?;
             graph.finish()
         })?;
-        let session = builder(self.options)?.commit_from_file(folder.join(graph::MODEL_FILE));
-        let hint = |cause| format!("{cause}; if {} is damaged, delete it", folder.display());
-        Ok(Session(Mutex::new(session.map_err(|cause| Error::Inference(hint(cause)))?)))
+        let model_file = folder.join(graph::MODEL_FILE);
+        let on_all_threads = Mutex::new(load(&model_file, self.options)?);
+        let gains_from_lanes = self.precision == Precision::Int8
+            && self.checkpoint.parameters() <= SMALL_MODEL_PARAMETERS;
+        let lanes = gains_from_lanes.then(|| Lanes::new(model_file, self.options));
+        Ok(Session { on_all_threads, lanes })
     }
+}
+
+pub(crate) fn load(model_file: &Path, options: &ModelOptions) -> Result<ort::session::Session> {
+    builder(options)?.commit_from_file(model_file).map_err(|cause| {
+        let folder = model_file.parent().unwrap_or(model_file).display();
+        Error::Inference(format!("{cause}; if {folder} is damaged, delete it"))
+    })
 }
 
 pub(crate) fn builder(options: &ModelOptions) -> Result<SessionBuilder> {
@@ -69,21 +86,33 @@ pub(crate) fn builder(options: &ModelOptions) -> Result<SessionBuilder> {
         .with_config_entry("session.force_spinning_stop", "1")
         .map_err(Error::inference)?;
     let Device::Cuda(index) = options.device else { return Ok(builder) };
+    // Without this, an operator that has no CUDA kernel would run on the CPU, and nothing say so.
+    let builder = (builder.with_config_entry("session.disable_cpu_ep_fallback", "1"))
+        .map_err(Error::inference)?;
+    let missing_libraries = Packages::find(options).load_nvidia_libraries();
     let cuda = ort::ep::CUDA::default().with_device_id(index.into()).with_tf32(false);
     builder.with_execution_providers([cuda.build().error_on_failure()]).map_err(|cause| {
-        Error::Device(format!(
-            "cannot use cuda:{index}: {cause}; it needs a GPU, and ORT_DYLIB_PATH set to the \
-             library of onnxruntime-gpu"
-        ))
+        let problem = missing_libraries.unwrap_or_else(|| {
+            format!(
+                "{cause}; it needs a GPU and the library of onnxruntime-gpu. A process keeps the \
+                 library of its first model, so load the GPU's model first, or set ORT_DYLIB_PATH"
+            )
+        });
+        Error::Device(format!("cannot use cuda:{index}: {problem}"))
     })
 }
 
 impl Session {
     /// Runs the graph on its inputs, in the order declared, and returns its outputs likewise.
     pub(crate) fn run(&self, inputs: &[SessionInputValue<'_>]) -> Result<Vec<DynValue>> {
-        let mut session = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let outputs = session.run(inputs).map_err(Error::inference)?;
-        Ok(outputs.into_iter().map(|(_, value)| value).collect())
+        let run = |session: &mut ort::session::Session| {
+            let outputs = session.run(inputs).map_err(Error::inference)?;
+            Ok(outputs.into_iter().map(|(_, value)| value).collect())
+        };
+        match &self.lanes {
+            Some(lanes) if lanes.serve_this_thread() => lanes.with_session(run),
+            _ => run(&mut self.on_all_threads.lock().unwrap_or_else(PoisonError::into_inner)),
+        }
     }
 
     /// Runs a graph whose one output is a matrix.

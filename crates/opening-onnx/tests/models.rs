@@ -160,3 +160,61 @@ fn a_config_saved_by_transformers_5_gives_the_same_logits() {
     };
     assert!(load_changed("tiny-qwen2-vl", compare).is_ok());
 }
+
+#[test]
+fn the_nested_processor_settings_win_as_in_transformers() {
+    let side_with = |processor_config: &'static str| {
+        let write =
+            |at: &Path| fs::write(at.join("processor_config.json"), processor_config).unwrap();
+        let model = load_changed("tiny-qwen2-vl", write).unwrap();
+        (model.image_size((280, 280), None).unwrap().width, model.provenance().fingerprint.clone())
+    };
+    let (flat_side, flat_fingerprint) = side_with(r#"{"processor_class": "Qwen2VLProcessor"}"#);
+    let (nested_side, nested_fingerprint) =
+        side_with(r#"{"image_processor": {"max_pixels": 3136}}"#);
+    assert!(flat_side > 56 && nested_side == 56, "{flat_side} {nested_side}");
+    assert_ne!(flat_fingerprint, nested_fingerprint);
+    let unchanged = load_changed("tiny-qwen2-vl", |_| {}).unwrap();
+    assert_eq!(unchanged.provenance().fingerprint, flat_fingerprint);
+}
+
+#[test]
+fn omitted_settings_are_those_of_transformers_and_ignored_ones_are_refused() {
+    // The 7B's sections do not fit the small model's heads, which `transformers` refuses too.
+    let no_sections = |at: &Path| edit(at.join("config.json"), "mrope_section", "unknown");
+    assert!(load_changed("tiny-qwen2-vl", no_sections).unwrap_err().contains("[16, 24, 24]"));
+
+    for setting in [r#""do_normalize": false"#, r#""rescale_factor": 1"#] {
+        let settings = format!("{{{setting}}}");
+        let write = |at: &Path| fs::write(at.join("preprocessor_config.json"), settings).unwrap();
+        let refusal = load_changed("tiny-qwen2-vl", write).unwrap_err();
+        assert!(refusal.contains(&setting[1..10]), "{refusal}");
+    }
+}
+
+/// The golden values are from `scripts/llama_factory_sizes.py`.
+#[test]
+fn images_take_the_tokens_that_they_took_in_llama_factory() {
+    let golden = fs::read(fixture("golden/llama_factory_sizes.json")).unwrap();
+    let golden: Vec<[u32; 5]> = serde_json::from_slice(&golden).unwrap();
+    assert!(golden.contains(&[401_408, 1024, 1024, 23, 23]));
+    let real_bounds = |at: &Path| {
+        let settings = r#"{"min_pixels": 3136, "max_pixels": 12845056}"#;
+        fs::write(at.join("preprocessor_config.json"), settings).unwrap();
+    };
+    let mut model = load_changed("tiny-qwen2-vl", real_bounds).unwrap();
+    for [image_max_pixels, width, height, columns, rows] in golden {
+        model = model.with_image_max_pixels(u64::from(image_max_pixels).try_into().ok());
+        let size = model.image_size((width, height), None).unwrap();
+        assert_eq!([size.columns, size.rows], [columns, rows], "{width}×{height}");
+    }
+    let prepared = model.prepare_image(&image::RgbImage::new(1024, 1024), None).unwrap();
+    assert!(model.encode_image(&prepared).is_ok());
+}
+
+#[test]
+fn a_lane_gives_the_same_bits_as_all_threads() {
+    let encoder = SentenceEncoder::load(SENTENCES, &options(Precision::Int8, 2)).unwrap();
+    let embed = || encoder.embed("A cat sleeps on the sofa.").unwrap();
+    assert_eq!(opening_onnx::internal::in_lane(embed), embed());
+}

@@ -35,6 +35,20 @@ impl Config {
         self
     }
 
+    /// A language model's settings. `transformers` 4 saves Qwen2-VL's at the top level.
+    pub(crate) fn text_settings(&self) -> Self {
+        self.section("text_config").or(self)
+    }
+
+    /// The settings of rotary positions, under their name in `transformers` 5 or 4.
+    pub(crate) fn rope(&self) -> Self {
+        self.section("rope_parameters").or(&self.section("rope_scaling"))
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.values.get(key).is_some_and(|value| !value.is_null())
+    }
+
     pub(crate) fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         let value = self.values.get(key).filter(|value| !value.is_null());
         value

@@ -2,6 +2,7 @@
 
 mod config;
 mod lora;
+mod processor;
 mod source;
 mod tensors;
 
@@ -48,19 +49,18 @@ impl Checkpoint {
             return Err(config.error(format!("`model_type` is {model_type:?}, not {known}")));
         }
 
-        let mut own_or_base = |names: &[&str]| {
-            let path = given.find(names, options)?.map_or_else(|| base.require(names, options), Ok);
-            path.inspect(|path| files.push(path.clone()))
-        };
-        let tokenizer = own_or_base(&["tokenizer.json"])?;
+        let tokenizer = given.find(&["tokenizer.json"], options)?;
+        let tokenizer = tokenizer.map_or_else(|| base.require(&["tokenizer.json"], options), Ok)?;
+        files.push(tokenizer.clone());
         let mut processor = None;
         if model_type != "bert" {
-            // `transformers` 5 saves it as a section of the second file.
-            let file = Config::read(&own_or_base(&[
-                "preprocessor_config.json",
-                "processor_config.json",
-            ])?)?;
-            processor = Some(file.section("image_processor").or(&file));
+            let mut found = processor::find(&given, options)?;
+            if found.is_none() {
+                found = processor::find(base, options)?;
+            }
+            let (file, settings) = found.ok_or_else(|| processor::missing(base))?;
+            files.push(file);
+            processor = Some(settings);
         }
 
         let mut tensors = BTreeMap::new();
@@ -75,7 +75,10 @@ impl Checkpoint {
             files.push(weights);
         }
         let digests = files.iter().map(|file| cache::file_digest(file, options));
-        let digest = digests.collect::<Result<String>>()?;
+        let mut digest = digests.collect::<Result<String>>()?;
+        if relies_on_corrected_default(&model_type, &config, processor.as_ref()) {
+            digest += " with the defaults of transformers";
+        }
         Ok(Self {
             name: name.into(),
             model_type,
@@ -129,6 +132,22 @@ impl Checkpoint {
 
     pub(crate) fn vector(&self, name: &str) -> Result<Vec<f32>> {
         Ok(self.matrix(name)?.into_raw_vec_and_offset().0)
+    }
+}
+
+/// Whether the checkpoint omits a setting whose default was wrong in version 0.1.0. Results that
+/// were stored under that default must not be reused.
+fn relies_on_corrected_default(
+    model_type: &str,
+    config: &Config,
+    processor: Option<&Config>,
+) -> bool {
+    match model_type {
+        "qwen2_vl" => !config.text_settings().rope().has("mrope_section"),
+        "idefics3" => processor.is_some_and(|settings| {
+            !settings.has("resample") || !settings.section("size").has("longest_edge")
+        }),
+        _ => false,
     }
 }
 

@@ -26,9 +26,19 @@ impl Source {
                 format!("{name:?} is not a plain file name"),
             ));
         }
-        let on_disk = names.iter().map(|name| self.folder.join(name)).find(|path| path.is_file());
+        let on_disk = names.iter().find_map(|name| self.on_disk(name));
         let (None, Some(repository)) = (&on_disk, &self.repository) else { return Ok(on_disk) };
         names.iter().find_map(|name| repository.fetch(name, options).transpose()).transpose()
+    }
+
+    pub(super) fn on_disk(&self, name: &str) -> Option<PathBuf> {
+        Some(self.folder.join(name)).filter(|path| path.is_file())
+    }
+
+    pub(super) fn has_weights(&self) -> bool {
+        let names =
+            ["model.safetensors", "model.safetensors.index.json", "adapter_model.safetensors"];
+        names.iter().any(|name| self.on_disk(name).is_some())
     }
 
     pub(super) fn require(&self, names: &[&str], options: &ModelOptions) -> Result<PathBuf> {

@@ -8,7 +8,7 @@ use ort::value::DynValue;
 use crate::checkpoint::{Config, Stored};
 use crate::graph::{Activation, Attribute, DataType, Graph, Linear, Rotary, Value};
 use crate::session::{Loader, Session, matrix_input, matrix_of, tensor};
-use crate::{Precision, Result};
+use crate::{Device, Error, Precision, Result};
 
 /// What differs between the families: where their tensors are, and what their configs omit.
 pub(crate) struct Defaults {
@@ -16,6 +16,12 @@ pub(crate) struct Defaults {
     pub(crate) epsilon: f32,
     pub(crate) rope_theta: f32,
     pub(crate) context: usize,
+    pub(crate) layers: usize,
+    pub(crate) heads: usize,
+    /// `None` for as many as there are heads.
+    pub(crate) key_value_heads: Option<usize>,
+    /// `None` for plain RoPE.
+    pub(crate) mrope_section: Option<[usize; 3]>,
 }
 
 pub(crate) struct Decoder {
@@ -47,23 +53,28 @@ pub(crate) struct Past {
 impl Decoder {
     pub(crate) fn load(loader: &Loader<'_>, defaults: &Defaults) -> Result<Self> {
         let (checkpoint, prefix) = (&loader.checkpoint, defaults.prefix);
-        // `transformers` 4 saves Qwen2-VL's text settings at the top level.
-        let config = checkpoint.config.section("text_config").or(&checkpoint.config);
+        if loader.options.device != Device::Cpu && loader.precision != Precision::F16 {
+            let cause =
+                "a language model's attention runs on a GPU in f16 only; use that precision";
+            return Err(Error::Device(cause.into()));
+        }
+        let config = checkpoint.config.text_settings();
         if config.get_or("use_sliding_window", false)? {
             return Err(config.unsupported("use_sliding_window", true));
         }
         let embeddings_name = format!("{prefix}.embed_tokens.");
         let embeddings = checkpoint.stored(&format!("{embeddings_name}weight"))?.clone();
-        let heads = config.size("num_attention_heads", None)?;
+        let heads = config.size("num_attention_heads", defaults.heads)?;
         let shape = Shape {
-            layers: config.size("num_hidden_layers", None)?,
+            layers: config.size("num_hidden_layers", defaults.layers)?,
             heads,
-            key_value_heads: config.size("num_key_value_heads", heads)?,
+            key_value_heads: config
+                .size("num_key_value_heads", defaults.key_value_heads.unwrap_or(heads))?,
             head_size: config.size("head_dim", embeddings.matrix_shape()[1] / heads)?,
             epsilon: config.get_or("rms_norm_eps", defaults.epsilon)?,
             activation: Activation::of(&config, "silu")?,
         };
-        let frequencies = frequencies(&config, shape.head_size, defaults.rope_theta)?;
+        let frequencies = frequencies(&config, shape.head_size, defaults)?;
         let tied = checkpoint.config.get_or("tie_word_embeddings", false)?
             || config.get_or("tie_word_embeddings", false)?;
         let head =
@@ -198,15 +209,20 @@ impl Shape {
 }
 
 /// M-RoPE gives runs of frequencies to time, height and width. Plain RoPE gives all to the first.
-fn frequencies(config: &Config, head_size: usize, default_theta: f32) -> Result<Vec<(f32, usize)>> {
-    let rope = config.section("rope_parameters").or(&config.section("rope_scaling"));
+fn frequencies(
+    config: &Config,
+    head_size: usize,
+    defaults: &Defaults,
+) -> Result<Vec<(f32, usize)>> {
+    let rope = config.rope();
     let kind: String =
         rope.get("rope_type")?.map_or_else(|| rope.get_or("type", "default".into()), Ok)?;
     if !["default", "mrope"].contains(&kind.as_str()) {
         return Err(config.unsupported("rope_type", kind));
     }
-    let theta = rope.get_or("rope_theta", config.get_or("rope_theta", default_theta)?)?;
-    let sections: [usize; 3] = rope.get_or("mrope_section", [head_size / 2, 0, 0])?;
+    let theta = rope.get_or("rope_theta", config.get_or("rope_theta", defaults.rope_theta)?)?;
+    let plain_rope = [head_size / 2, 0, 0];
+    let sections = rope.get_or("mrope_section", defaults.mrope_section.unwrap_or(plain_rope))?;
     if sections.iter().try_fold(0, |sum, &n| n.checked_add(sum)) != Some(head_size / 2) {
         return Err(config.unsupported("mrope_section", sections));
     }

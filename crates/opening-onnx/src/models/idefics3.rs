@@ -6,13 +6,23 @@ use ndarray::Array2;
 use super::decoder::Defaults;
 use super::siglip::VisionTower;
 use crate::graph::DataType;
-use crate::pixels::Preprocessor;
+use crate::pixels::{PILLOW_LANCZOS, Preprocessor};
 use crate::session::{Loader, Session, matrix_input};
 use crate::vlm::{Family, Template};
 use crate::{ImageSize, PixelBudget, Result};
 
-pub(crate) const DECODER: Defaults =
-    Defaults { prefix: "model.text_model", epsilon: 1e-6, rope_theta: 1e4, context: 2048 };
+pub(crate) const DECODER: Defaults = Defaults {
+    prefix: "model.text_model",
+    epsilon: 1e-6,
+    rope_theta: 1e4,
+    context: 2048,
+    layers: 32,
+    heads: 32,
+    key_value_heads: None,
+    mrope_section: None,
+};
+
+const DEFAULT_LONGEST_EDGE: usize = 4 * 364;
 
 const TEMPLATE: Template = Template {
     controls: &[
@@ -56,9 +66,11 @@ impl Idefics3 {
         })?;
         Ok(Self {
             session,
-            preprocessor: Preprocessor::new(processor, [0.5; 3], [0.5; 3])?,
-            longest_edge: processor.section("size").size("longest_edge", 4 * tower.side)?.min(4096)
-                as u32,
+            preprocessor: Preprocessor::new(processor, PILLOW_LANCZOS, [0.5; 3], [0.5; 3])?,
+            longest_edge: processor
+                .section("size")
+                .size("longest_edge", DEFAULT_LONGEST_EDGE)?
+                .min(4096) as u32,
             tower,
             merge,
         })

@@ -5,13 +5,21 @@ use ndarray::{Array2, Axis};
 
 use super::decoder::{Defaults, inverse_frequencies, rotary_tables};
 use crate::graph::{Activation, DataType, EncoderLayer, Graph, Linear};
-use crate::pixels::{Preprocessor, patch_order};
+use crate::pixels::{PILLOW_BICUBIC, Preprocessor, patch_order};
 use crate::session::{Loader, Session, matrix_input};
 use crate::vlm::{Family, Template};
 use crate::{Error, ImageSize, PixelBudget, Precision, Result};
 
-pub(crate) const DECODER: Defaults =
-    Defaults { prefix: "model", epsilon: 1e-5, rope_theta: 1e6, context: 32_768 };
+pub(crate) const DECODER: Defaults = Defaults {
+    prefix: "model",
+    epsilon: 1e-5,
+    rope_theta: 1e6,
+    context: 32_768,
+    layers: 80,
+    heads: 64,
+    key_value_heads: Some(8),
+    mrope_section: Some([16, 24, 24]),
+};
 
 const TEMPLATE: Template = Template {
     controls: &[
@@ -71,7 +79,7 @@ impl Qwen2Vl {
         }
         Ok(Self {
             tower: loader.session("qwen2-vl-vision", |graph| build(graph, patch, merge))?,
-            preprocessor: Preprocessor::new(processor, MEAN, STD)?,
+            preprocessor: Preprocessor::new(processor, PILLOW_BICUBIC, MEAN, STD)?,
             patch,
             merge,
             pixels: [least, bound("max_pixels", "longest_edge", 28 * 28 * 1280)?],

@@ -3,7 +3,7 @@ use ndarray::Axis;
 
 use crate::checkpoint::Config;
 use crate::graph::{Activation, DataType, EncoderLayer, Graph, Linear, Value};
-use crate::pixels::{Preprocessor, patch_order};
+use crate::pixels::{PILLOW_BICUBIC, Preprocessor, patch_order};
 use crate::session::{Loader, Session, ids_input, matrix_input};
 use crate::tokenizer::{Tokenizer, even_pieces};
 use crate::{Embedding, ModelOptions, Precision, Provenance, Result};
@@ -57,7 +57,12 @@ impl Siglip {
         Ok(Self {
             vision: vision_session,
             text: text_session,
-            preprocessor: Preprocessor::new(checkpoint.processor()?, [0.5; 3], [0.5; 3])?,
+            preprocessor: Preprocessor::new(
+                checkpoint.processor()?,
+                PILLOW_BICUBIC,
+                [0.5; 3],
+                [0.5; 3],
+            )?,
             tower,
             text_tokens: text.size("max_position_embeddings", 64)?,
             text_format: TextFormat::of(&tokenizer)?,

@@ -3,6 +3,7 @@
 mod chat;
 mod choices;
 mod prefill;
+mod training_size;
 
 use std::num::NonZeroU64;
 
@@ -13,8 +14,10 @@ use ndarray::{Array2, Axis};
 
 use self::choices::Choices;
 use self::prefill::Prefill;
+use self::training_size::training_size;
 use crate::models::decoder::Decoder;
 use crate::models::{idefics3, qwen2_vl};
+use crate::pixels::Preprocessor;
 use crate::session::Loader;
 use crate::tokenizer::Tokenizer;
 use crate::{Device, Error, ModelOptions, Provenance, Result};
@@ -104,6 +107,7 @@ pub struct Vlm {
     prefill: Prefill,
     tokenizer: Tokenizer,
     provenance: Provenance,
+    image_max_pixels: PixelBudget,
 }
 
 impl Vlm {
@@ -118,7 +122,25 @@ impl Vlm {
         tokenizer.check_stay_text(family.template().controls)?;
         let chunk = if options.device == Device::Cpu { 256 } else { 4096 };
         let prefill = Prefill::new(Decoder::load(&loader, &defaults)?, chunk);
-        Ok(Self { family, prefill, tokenizer, provenance: loader.provenance() })
+        Ok(Self {
+            family,
+            prefill,
+            tokenizer,
+            provenance: loader.provenance(),
+            image_max_pixels: None,
+        })
+    }
+
+    /// Scales each image first as LLaMA-Factory does under its setting of this name, so that a model
+    /// which was tuned there sees the tokens of its training. A [`PixelBudget`] rounds down, where
+    /// this rounds to the nearest token.
+    #[must_use]
+    pub fn with_image_max_pixels(self, image_max_pixels: PixelBudget) -> Self {
+        Self { image_max_pixels, ..self }
+    }
+
+    fn size_in_training(&self, (width, height): (u32, u32)) -> [u32; 2] {
+        self.image_max_pixels.map_or([width, height], |most| training_size([width, height], most))
     }
 
     /// What it was made from.
@@ -133,13 +155,19 @@ impl Vlm {
 
     /// The size at which an image of this width and height will be seen.
     pub fn image_size(&self, dimensions: (u32, u32), budget: PixelBudget) -> Result<ImageSize> {
-        self.family.image_size(dimensions.into(), budget)
+        self.family.image_size(self.size_in_training(dimensions), budget)
     }
 
     /// Resizes and normalises an image, without running the model.
     pub fn prepare_image(&self, image: &RgbImage, budget: PixelBudget) -> Result<PreparedImage> {
         let size = self.image_size(image.dimensions(), budget)?;
-        Ok(PreparedImage { patches: self.family.patches(image, budget)?, size })
+        let [width, height] = self.size_in_training(image.dimensions());
+        let patches = if (width, height) == image.dimensions() {
+            self.family.patches(image, budget)?
+        } else {
+            self.family.patches(&Preprocessor::BICUBIC.resize(image, width, height)?, budget)?
+        };
+        Ok(PreparedImage { patches, size })
     }
 
     /// Runs the vision tower.
