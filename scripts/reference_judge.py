@@ -17,6 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 RELEASED = ROOT.parent / "shared" / "opening"
 SIGLIP = "google/siglip-base-patch16-224"
 SENTENCES = "sentence-transformers/all-MiniLM-L6-v2"
+SIGLIP_2 = "google/siglip2-base-patch16-224"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 LABELS = ["A is better", "B is better", "Tie(A is better)", "Tie(B is better)"]
 PROMPT = json.loads((ROOT / "fixtures" / "golden" / "prompt.json").read_text())
@@ -137,22 +139,26 @@ class Vlm:
 class Encoders:
     """The built-in judge's two models. Each method takes a batch and gives unit vectors."""
 
-    def __init__(self, dtype: torch.dtype = torch.float32) -> None:
-        self.siglip = AutoModel.from_pretrained(SIGLIP, dtype=dtype).eval()
-        self.processor = AutoProcessor.from_pretrained(SIGLIP)
-        self.bert = AutoModel.from_pretrained(SENTENCES, dtype=dtype).eval()
-        self.tokenizer = AutoTokenizer.from_pretrained(SENTENCES)
+    def __init__(self, dtype: torch.dtype = torch.float32, version: int = 1) -> None:
+        siglip, sentences = (SIGLIP, SENTENCES) if version == 1 else (SIGLIP_2, MULTILINGUAL)
+        self.siglip = AutoModel.from_pretrained(siglip, dtype=dtype).eval()
+        self.processor = AutoProcessor.from_pretrained(siglip)
+        self.bert = AutoModel.from_pretrained(sentences, dtype=dtype).eval()
+        self.tokenizer = AutoTokenizer.from_pretrained(sentences)
+
+    def pixels(self, paths: list[str]) -> Any:
+        pictures = [Image.open(path).convert("RGB") for path in paths]
+        return self.processor(images=pictures, return_tensors="pt")["pixel_values"]
 
     @torch.inference_mode()
     def images(self, paths: list[str]) -> torch.Tensor:
-        pictures = [Image.open(path).convert("RGB") for path in paths]
-        inputs = self.processor(images=pictures, return_tensors="pt").to(self.siglip.dtype)
-        return unit(self.siglip.vision_model(**inputs).pooler_output)
+        pixels = self.pixels(paths).to(self.siglip.dtype)
+        return unit(self.siglip.vision_model(pixel_values=pixels).pooler_output)
 
     @torch.inference_mode()
     def captions(self, texts: list[str]) -> torch.Tensor:
         inputs = self.processor(
-            text=texts, padding="max_length", truncation=True, return_tensors="pt"
+            text=texts, padding="max_length", max_length=64, truncation=True, return_tensors="pt"
         )
         return unit(self.siglip.text_model(input_ids=inputs["input_ids"]).pooler_output)
 

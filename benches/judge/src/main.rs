@@ -9,14 +9,16 @@ use anyhow::Result;
 use clap::Parser;
 use opening_data::{Content, Image, Probabilities};
 use opening_judge::local::{BuiltinJudge, LocalOptions, Precision, VlmJudge};
+use opening_judge::reward::{Group, rewards};
 use opening_judge::{BothOrders, ErrorKind, Judge, JudgeError, Judgement, Pair, Prompt};
 use serde::Deserialize;
 
 #[derive(Parser)]
 struct Arguments {
     model: String,
-    precision: Precision,
     threads: NonZeroUsize,
+    /// Without it, each judge has its default.
+    precision: Option<Precision>,
 }
 
 #[derive(Deserialize)]
@@ -30,7 +32,13 @@ struct Step {
 enum Job {
     /// Embeds each step's text with both text models, and its image.
     Encode(Vec<Step>),
-    Builtin(Vec<[Vec<Step>; 3]>),
+    EncodeImages(Vec<Step>),
+    /// Rewards the candidates, with the images of `seen` in the cache.
+    Rewards {
+        input: Vec<Step>,
+        candidates: Vec<Vec<Step>>,
+        seen: Vec<Step>,
+    },
     OneOrder(Vec<[Vec<Step>; 3]>),
     BothOrders(Vec<[Vec<Step>; 3]>),
 }
@@ -56,28 +64,41 @@ fn probabilities(judge: &dyn Judge, battles: &[[Vec<Step>; 3]]) -> Result<Vec<Op
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let mut options = LocalOptions::default();
-    options.model.precision = Some(arguments.precision);
+    options.model.precision = arguments.precision;
     options.model.threads = Some(arguments.threads);
-    let builtin = BuiltinJudge::load_version_1(&options)?;
+    let builtin = BuiltinJudge::load(&options)?;
     let vlm = VlmJudge::load(&arguments.model, Prompt::default(), &options)?;
 
     for line in std::io::stdin().lines() {
         let job = serde_json::from_str(&line?)?;
         builtin.forget();
         vlm.forget();
+        let encoders = builtin.encoders();
+        if let Job::Rewards { seen, .. } = &job {
+            encoders.embed_images(content(seen).images())?;
+        }
         let start = Instant::now();
         let results = match job {
             Job::Encode(steps) => {
-                let mut images = content(&steps);
-                images.steps.iter_mut().for_each(|step| step.text.clear());
-                builtin.encoders().embed(&images)?;
-                for step in &steps {
-                    builtin.encoders().embed(&Content::text(&step.text))?;
-                    builtin.encoders().embed_caption(&step.text)?;
-                }
+                encoders.embed_images(content(&steps).images())?;
+                let embed = |step: &Step| {
+                    encoders.embed_text(&step.text).and(encoders.embed_caption(&step.text))
+                };
+                encoders
+                    .on_all_cores(&steps, embed)
+                    .into_iter()
+                    .try_for_each(|done| done.map(drop))?;
                 Vec::new()
             }
-            Job::Builtin(battles) => probabilities(&builtin, &battles)?,
+            Job::EncodeImages(steps) => {
+                encoders.embed_images(content(&steps).images())?;
+                Vec::new()
+            }
+            Job::Rewards { input, candidates, .. } => {
+                let candidates = Vec::from_iter(candidates.iter().map(|steps| content(steps)));
+                rewards(&builtin, Group::new(&content(&input), &candidates))?.values()?;
+                Vec::new()
+            }
             Job::OneOrder(battles) => probabilities(&vlm, &battles)?,
             Job::BothOrders(battles) => probabilities(&BothOrders::new(&vlm), &battles)?,
         };

@@ -9,7 +9,7 @@ use crate::progress::Meter;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Local judges")]
 pub struct LocalArgs {
-    /// f32, int8, int4 or f16 [default: f32; int8 past a billion parameters; f16 on a GPU]
+    /// f32, int8, int4 or f16 [default: int8, but f32 for builtin:1; f16 on a GPU]
     #[arg(long)]
     precision: Option<Precision>,
     /// cpu, cuda or cuda:N
@@ -21,12 +21,16 @@ pub struct LocalArgs {
     /// The most pixels that Qwen2-VL sees of an image; 784 make a token
     #[arg(long, value_name = "N")]
     max_pixels: Option<NonZeroU64>,
+    /// For a judge tuned with LLaMA-Factory, the image_max_pixels of its training
+    #[arg(long, value_name = "N")]
+    image_max_pixels: Option<NonZeroU64>,
 }
 
 impl LocalArgs {
     pub fn options(&self) -> LocalOptions {
         let mut options = LocalOptions::default();
         options.max_pixels = self.max_pixels;
+        options.image_max_pixels = self.image_max_pixels;
         options.model.precision = self.precision;
         options.model.device = self.device;
         options.model.threads = self.threads;

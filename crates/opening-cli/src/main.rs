@@ -15,8 +15,8 @@ mod inputs;
 mod interrupt;
 mod judging;
 mod local;
+mod logging;
 mod output;
-
 mod pages;
 mod pairing;
 mod progress;
@@ -80,7 +80,8 @@ fn main() -> ExitCode {
     let Cli { command, output, allow_outside } = Cli::parse();
     inputs::ALLOW_OUTSIDE.get_or_init(|| allow_outside);
     interrupt::explain();
-    match command.run().and_then(|printout| output.print(printout)) {
+    match logging::start().and_then(|()| command.run()).and_then(|printout| output.print(printout))
+    {
         Ok(None) => ExitCode::SUCCESS,
         Ok(Some(regression)) => {
             say!("regression: {}", one_line(&regression));

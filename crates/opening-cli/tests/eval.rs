@@ -32,7 +32,7 @@ fn the_demo_ranks_its_models_by_their_quality_and_then_works_offline() {
         fs::read_to_string(folder.path().join("run/report/index.html")).unwrap().contains("hasty")
     );
     let ranked = opening(folder.path(), "rank run/verdicts.json").succeeds();
-    assert!(ranked.stdout.contains("builtin:2 (SigLIP 2 + multilingual MiniLM, f32)"));
+    assert!(ranked.stdout.contains("builtin:2 (SigLIP 2 + multilingual MiniLM, int8)"));
 }
 
 #[test]

@@ -20,10 +20,13 @@ impl Worker<'_> {
     }
 
     /// Makes a default judge the one that the run began with, and returns notes on any old one.
-    pub(crate) fn resume(&mut self, run: &Run, options: &JudgeOptions) -> Result<Vec<String>> {
+    pub(crate) fn resume(&mut self, run: &Run, options: &mut JudgeOptions) -> Result<Vec<String>> {
         let Self::Named(spec) = self else { return Ok(Vec::new()) };
-        let (resumed, notes) = spec.resuming(&run.workers()?, options);
+        let earlier = run.workers()?;
+        let (resumed, notes) = spec.resuming(&earlier, options);
         *spec = resumed;
+        #[cfg(feature = "onnx")]
+        let notes = notes.into_iter().chain(options.keep_precision_of(&earlier, spec)).collect();
         Ok(notes)
     }
 

@@ -2,7 +2,7 @@ use opening_data::Winner;
 
 use crate::combining::{POOLING_VERSION, all_or_error, leaning, points_for_a};
 use crate::combining::{pool, review_pooled, take_opposite_sides};
-use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
+use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair, Pointwise};
 
 /// Judges each pair in both orders and averages, which cancels a bias for one side.
 ///
@@ -49,6 +49,11 @@ impl<J: Judge> Judge for BothOrders<J> {
 
     fn capacity(&self) -> Capacity {
         self.0.capacity()
+    }
+
+    fn pointwise(&self) -> Option<&dyn Pointwise> {
+        // Scores have no order.
+        self.0.pointwise()
     }
 }
 

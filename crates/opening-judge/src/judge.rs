@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use opening_data::{Content, Digest, Hasher};
 
-use crate::{Identity, JudgeError, Judgement};
+use crate::{Identity, JudgeError, Judgement, Pointwise, Submission};
 
 /// An input and two answers to it.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,11 @@ impl<'a> Pair<'a> {
     #[must_use]
     pub fn swapped(self) -> Self {
         Self::new(self.input, self.b, self.a)
+    }
+
+    /// Each answer with the input.
+    pub(crate) fn submissions(self) -> [Submission<'a>; 2] {
+        [self.a, self.b].map(|answer| Submission::new(self.input, answer))
     }
 
     /// The hash of all that a judge sees, order included.
@@ -111,6 +116,11 @@ pub trait Judge: Send + Sync {
         Capacity::default()
     }
 
+    /// The judge's way to score one answer, if it judges by comparing such scores.
+    fn pointwise(&self) -> Option<&dyn Pointwise> {
+        None
+    }
+
     /// Judges a single pair.
     fn judge_one(&self, pair: Pair<'_>) -> Result<Judgement, JudgeError> {
         JudgeError::one_each(self.judge(&[pair]), 1).remove(0)
@@ -148,6 +158,10 @@ macro_rules! forward_judge {
 
             fn capacity(&self) -> Capacity {
                 (**self).capacity()
+            }
+
+            fn pointwise(&self) -> Option<&dyn Pointwise> {
+                (**self).pointwise()
             }
         }
     )*};

@@ -18,6 +18,7 @@
 //! # Ok::<(), opening_judge::JudgeError>(())
 //! ```
 
+mod async_judge;
 mod both_orders;
 mod cascade;
 mod combining;
@@ -25,15 +26,16 @@ mod error;
 mod fake;
 mod function;
 mod generator;
-mod handle;
 mod identity;
 mod judge;
 mod judgement;
 mod official;
 mod panel;
 mod parallel;
+mod pointwise;
 mod price;
 mod prompt;
+mod queue;
 mod random;
 pub mod reward;
 mod scorer;
@@ -43,21 +45,23 @@ mod stop;
 mod usage;
 mod view;
 
+pub use async_judge::AsyncJudge;
 pub use both_orders::BothOrders;
 pub use cascade::{Cascade, Threshold};
 pub use error::{ErrorKind, JudgeError};
 pub use fake::FakeJudge;
 pub use function::{FnJudge, FnScorer};
 pub use generator::{Drawing, Generator, Script, ScriptStep, Stage};
-pub use handle::AsyncJudge;
 pub use identity::Identity;
 pub use judge::{Capacity, Judge, Pair};
 pub use judgement::Judgement;
 pub use official::{Official, Standing};
 pub use panel::Panel;
 pub use parallel::{judge_all, score_all};
+pub use pointwise::Pointwise;
 pub use price::Price;
 pub use prompt::{Part, Prompt};
+pub use queue::QueueStats;
 pub use random::RandomJudge;
 pub use scorer::{Marks, Scorer, Submission};
 pub use scorer_judge::ScorerJudge;

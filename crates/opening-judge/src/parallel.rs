@@ -1,8 +1,9 @@
 //! The batch loop that judging, scoring, rewards and resumable runs share.
 
 use std::convert::Infallible;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use opening_data::internal::map_on_threads;
 
 use crate::{Capacity, ErrorKind, Judge, JudgeError, Judgement, Marks, Pair, Scorer, Submission};
 
@@ -22,7 +23,7 @@ pub fn score_all(
     result_for_each(scorer.capacity(), submissions, |batch| scorer.score(batch))
 }
 
-fn result_for_each<T: Sync, R: Send>(
+pub(crate) fn result_for_each<T: Sync, R: Send>(
     capacity: Capacity,
     items: &[T],
     perform: impl Fn(&[T]) -> Vec<Result<R, JudgeError>> + Sync,
@@ -33,7 +34,7 @@ fn result_for_each<T: Sync, R: Send>(
     results.into_iter().map(|result| result.unwrap_or_else(|| Err(not_reached.clone()))).collect()
 }
 
-fn fatal_error<R>(result: &Result<R, JudgeError>) -> Option<&JudgeError> {
+pub(crate) fn fatal_error<R>(result: &Result<R, JudgeError>) -> Option<&JudgeError> {
     result.as_ref().err().filter(|error| error.kind == ErrorKind::Fatal)
 }
 
@@ -60,25 +61,4 @@ pub fn in_batches<T: Sync, R: Send, E: Send>(
     });
     let by_batch = by_batch.into_iter().collect::<Result<Vec<_>, E>>()?;
     Ok(by_batch.into_iter().flatten().collect())
-}
-
-/// Each item's result, in order. Up to `threads` threads take the items in turn; they mostly wait
-/// for a server, so a pool of one thread a core would not do.
-pub(crate) fn map_on_threads<T: Sync, R: Send>(
-    threads: usize,
-    items: &[T],
-    work: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
-    let mut results = Vec::from_iter(items.iter().map(|_| None));
-    let queue = Mutex::new(items.iter().zip(&mut results));
-    let next = || queue.lock().ok()?.next();
-    let drain = || std::iter::from_fn(next).for_each(|(item, slot)| *slot = Some(work(item)));
-    std::thread::scope(|scope| {
-        for _ in 1..threads.min(items.len()) {
-            // Where a thread cannot start, the others do its share.
-            _ = std::thread::Builder::new().spawn_scoped(scope, drain);
-        }
-        drain();
-    });
-    results.into_iter().flatten().collect()
 }

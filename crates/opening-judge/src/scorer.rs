@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use opening_data::{Content, Digest, Hasher, Mark, OVERALL};
+use opening_data::{Content, Digest, Hasher, Mark, OVERALL, Signals};
 use serde::{Deserialize, Serialize};
 
 use crate::{Capacity, ErrorKind, Identity, JudgeError, Usage};
@@ -52,6 +52,11 @@ pub struct Marks {
 }
 
 impl Marks {
+    /// The score on each criterion, without the justifications.
+    pub fn values(&self) -> Signals {
+        self.criteria.iter().map(|(name, mark)| (name.clone(), mark.value)).collect()
+    }
+
     /// The answer's score as one number: the scorer's own [`OVERALL`] score where it gives one,
     /// and otherwise the mean over the criteria.
     ///

@@ -10,7 +10,7 @@ use lru::LruCache;
 use opening_data::{Digest, Explanation, Mark};
 
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair};
-use crate::{Scorer, Submission, Usage};
+use crate::{Pointwise, Scorer, Submission, Usage};
 
 /// More answers than the largest group of rewards has.
 const REMEMBERED_ANSWERS: NonZeroUsize = NonZeroUsize::new(1 << 16).unwrap();
@@ -91,10 +91,7 @@ impl<S: Scorer> Judge for ScorerJudge<S> {
     }
 
     fn judge(&self, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>> {
-        let mut submissions = Vec::new();
-        for pair in pairs {
-            submissions.extend([pair.a, pair.b].map(|answer| Submission::new(pair.input, answer)));
-        }
+        let submissions = Vec::from_iter(pairs.iter().flat_map(|pair| pair.submissions()));
         let mut scored = self.score_each_once(&submissions);
         let decide = |[a, b]: &mut [Scored; 2]| {
             let usage: Usage = [&*usage_of(a), &*usage_of(b)].into_iter().sum();
@@ -123,6 +120,24 @@ impl<S: Scorer> Judge for ScorerJudge<S> {
     fn capacity(&self) -> Capacity {
         self.scorer.capacity()
     }
+
+    fn pointwise(&self) -> Option<&dyn Pointwise> {
+        Some(self)
+    }
+}
+
+impl<S: Scorer> Pointwise for ScorerJudge<S> {
+    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Scored> {
+        self.score_each_once(submissions)
+    }
+
+    fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+        by_overall(a, b)
+    }
+}
+
+fn by_overall(a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+    Ok(a.overall()?.partial_cmp(&b.overall()?).unwrap_or(Ordering::Equal).into())
 }
 
 fn usage_of(scored: &mut Scored) -> &mut Usage {
@@ -139,12 +154,8 @@ fn compare(a: &Scored, b: &Scored) -> Result<Judgement, JudgeError> {
         (_, Err(error)) if error.kind == crate::ErrorKind::Fatal => return Err(error.clone()),
         (Err(error), _) | (_, Err(error)) => return Err(error.clone()),
     };
-    let ordering = a.overall()?.partial_cmp(&b.overall()?).unwrap_or(Ordering::Equal);
-    let signals = |marks: &Marks| {
-        marks.criteria.iter().map(|(name, mark)| (name.clone(), mark.value)).collect()
-    };
-    let mut judgement = Judgement::from(ordering);
-    judgement.explanation = Some(Explanation::Signals { a: signals(a), b: signals(b) });
+    let mut judgement = by_overall(a, b)?;
+    judgement.explanation = Some(Explanation::Signals { a: a.values(), b: b.values() });
     judgement.reason = justifications([a, b]);
     judgement.notes = [&a.notes[..], &b.notes[..]].concat();
     judgement.notes.dedup();

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair, Scorer, Submission};
+use crate::pointwise::{pointwise_of, score_each};
+use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair};
+use crate::{Pointwise, Scorer, Submission};
 
 /// A switch that ends long work at the next batch, as Ctrl-C should. Its clones share one state.
 ///
@@ -74,6 +76,20 @@ impl<J: Judge> Judge for Stoppable<J> {
 
     fn capacity(&self) -> Capacity {
         self.inner.capacity()
+    }
+
+    fn pointwise(&self) -> Option<&dyn Pointwise> {
+        self.inner.pointwise().and(Some(self))
+    }
+}
+
+impl<J: Judge> Pointwise for Stoppable<J> {
+    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+        self.stop.unless_requested(submissions.len(), || score_each(&self.inner, submissions))
+    }
+
+    fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+        pointwise_of(&self.inner)?.compare_scores(a, b)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use opening_data::{Content, Step};
 
-use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
+use crate::pointwise::{pointwise_of, score_each};
+use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair, Pointwise, Submission};
 
 /// The part of the answers that a judge is shown. The input stays whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +48,17 @@ impl Only {
         let pairs = pairs.iter().zip(&answers).map(|(pair, [a, b])| Pair::new(pair.input, a, b));
         judge.judge(&Vec::from_iter(pairs))
     }
+
+    fn score(
+        self,
+        judge: &dyn Judge,
+        submissions: &[Submission<'_>],
+    ) -> Vec<Result<Marks, JudgeError>> {
+        let answers = Vec::from_iter(submissions.iter().map(|one| self.visible(one.answer)));
+        let shown =
+            submissions.iter().zip(&answers).map(|(&one, answer)| Submission { answer, ..one });
+        score_each(judge, &Vec::from_iter(shown))
+    }
 }
 
 macro_rules! view {
@@ -87,6 +99,20 @@ macro_rules! view {
 
             fn capacity(&self) -> Capacity {
                 self.0.capacity()
+            }
+
+            fn pointwise(&self) -> Option<&dyn Pointwise> {
+                self.0.pointwise().and(Some(self))
+            }
+        }
+
+        impl<J: Judge> Pointwise for $name<J> {
+            fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+                $only.score(&self.0, submissions)
+            }
+
+            fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+                pointwise_of(&self.0)?.compare_scores(a, b)
             }
         }
     };

@@ -1,7 +1,5 @@
 //! Version 2 of the built-in judge on real weights. No wording here is among those of its fit.
 
-#![cfg(feature = "onnx")]
-
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 

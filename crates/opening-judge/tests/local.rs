@@ -1,7 +1,5 @@
 //! The local judges on real weights, and on the small random Qwen2-VL against `transformers`.
 
-#![cfg(feature = "onnx")]
-
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 

@@ -59,7 +59,9 @@ impl<'a, R: Request> Call<'a, R> {
                 backoff(limits, RETRY_THAT_PACES_AN_OUTAGE)
             };
             last_failure = Instant::now();
-            gate.sleep(fault.wait.unwrap_or(backoff))?;
+            let wait = fault.wait.unwrap_or(backoff);
+            tracing::info!(?wait, cause = ?fault.error.cause, "a request will be sent again");
+            gate.sleep(wait)?;
         }
     }
 

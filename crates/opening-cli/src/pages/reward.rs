@@ -11,11 +11,11 @@ use opening_display::one_line;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rewards")]
 pub struct RewardArgs {
-    /// Give rewards from --judge at POST /api/reward, with the organiser's token
+    /// Give rewards from --judge at POST /api/reward and /api/score, with the organiser's token
     #[arg(long)]
     rewards: bool,
     /// The most requests for rewards held at once; any more get 429
-    #[arg(long, value_name = "N", default_value = "16", requires = "rewards")]
+    #[arg(long, value_name = "N", default_value = "256", requires = "rewards")]
     queue: NonZeroU16,
     #[command(flatten)]
     judge: JudgeArgs,

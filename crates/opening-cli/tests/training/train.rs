@@ -73,7 +73,7 @@ fn training_starts_from_version_2_and_its_file_is_the_same_at_any_thread_count()
     let line = format!(
         "judge {DEMO} --battles votes.json --limit 1 --out v.json --judge local:j.safetensors"
     );
-    opening(folder, &line).succeeds().says("j (trained on builtin:2, f32)");
+    opening(folder, &line).succeeds().says("j (trained on builtin:2, int8)");
 }
 
 #[test]

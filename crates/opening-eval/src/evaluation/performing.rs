@@ -30,7 +30,7 @@ impl Evaluation<'_> {
         };
         self.go_offline_for_dry_run()?;
         let run = self.open_run()?;
-        let judge_notes = self.worker.resume(&run, &self.options)?;
+        let judge_notes = self.worker.resume(&run, &mut self.options)?;
         let rubric = self.rubric.clone().unwrap_or_else(|| self.benchmark.rubric());
         let judge = self.stop.guard(self.worker.load_judge(&self.options, Some(rubric))?);
         let judged = match &mut schedule {
@@ -83,7 +83,7 @@ impl Evaluation<'_> {
         // A scorer that cannot be loaded should leave no folder behind, so only an old one is opened.
         let has_store = self.folder.as_ref().is_some_and(|folder| folder.store().exists());
         let earlier_run = has_store.then(|| self.open_run()).transpose()?;
-        let resumed = earlier_run.as_ref().map(|run| self.worker.resume(run, &self.options));
+        let resumed = earlier_run.as_ref().map(|run| self.worker.resume(run, &mut self.options));
         let judge_notes = resumed.transpose()?.unwrap_or_default();
         let mut rubric = self.rubric.clone();
         let scorer = match &self.worker {

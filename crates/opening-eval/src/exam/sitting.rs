@@ -34,7 +34,7 @@ impl<'a> Exam<'a> {
         }
         let run = open_run(self.folder.as_ref(), self.dry_run, &self.options)?
             .with_retry_of_failed(self.retry_failed);
-        let judge_notes = self.worker.resume(&run, &self.options)?;
+        let judge_notes = self.worker.resume(&run, &mut self.options)?;
         let rubric = self.options.rubric.clone().or(self.benchmark.map(Benchmark::rubric));
         let mut judge = self.worker.load_judge(&self.options, rubric)?;
         if self.dry_run && !self.worker.is_hosted() {

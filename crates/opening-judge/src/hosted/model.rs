@@ -8,8 +8,8 @@ use super::encoding::Encoding;
 use super::said::Said;
 use super::schema::Schema;
 use super::{Endpoint, HostedOptions, ModelKind};
-use crate::parallel::map_on_threads;
 use crate::{Capacity, ErrorKind, Identity, JudgeError, Part, Usage};
+use opening_data::internal::map_on_threads;
 
 /// A model on a server, ready to be a judge, a scorer, a writer or a painter.
 #[derive(Debug)]

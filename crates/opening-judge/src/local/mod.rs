@@ -1,6 +1,7 @@
 //! The judges that run on this machine, on ONNX Runtime.
 
 pub(crate) mod builtin;
+mod cores;
 mod memo;
 mod shrink;
 mod signal_scorer;
@@ -22,10 +23,27 @@ use crate::{ErrorKind, Judge, JudgeError, JudgeOptions, JudgeSpec};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LocalOptions {
-    /// Precision, device, threads and cache.
+    /// Precision, device, threads and cache. Without a precision, version 2 of the built-in judge
+    /// and SmolVLM run in int8 on a CPU.
     pub model: ModelOptions,
     /// The most pixels that Qwen2-VL sees of an image.
     pub max_pixels: PixelBudget,
+    /// For a judge that was tuned with LLaMA-Factory, the `image_max_pixels` of its training. Images
+    /// then take the same tokens as they did there.
+    pub image_max_pixels: PixelBudget,
+    /// Keeps small models in f32 where no precision is given, as a run that began so needs.
+    pub(crate) keeps_f32: bool,
+}
+
+impl LocalOptions {
+    /// The options of the models in which the exam shows no loss at int8, which is then their default.
+    fn model_in_int8(&self) -> ModelOptions {
+        let mut model = self.model.clone();
+        if !self.keeps_f32 {
+            model.int8_by_default = &["siglip", "bert", "idefics3"];
+        }
+        model
+    }
 }
 
 /// What this machine has of ONNX Runtime, of devices and of the judges' models. It downloads nothing.

@@ -1,11 +1,9 @@
-use opening_data::OVERALL;
-
 use super::BuiltinJudge;
-use crate::{Identity, Judge, JudgeError, Marks, Scorer, Submission};
+use crate::{Capacity, Identity, Judge, JudgeError, Marks, Pointwise, Scorer, Submission};
 
 /// The built-in judge's signals as scores: a baseline in the manner of CLIPScore.
 ///
-/// They are on different scales, so its own total is the [`OVERALL`] score, not their mean.
+/// They are on different scales, so its own total is the [`OVERALL`](opening_data::OVERALL) score, not their mean.
 #[derive(Debug)]
 pub struct SignalScorer(BuiltinJudge);
 
@@ -26,11 +24,10 @@ impl Scorer for SignalScorer {
     }
 
     fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
-        let marks = |submission: &Submission<'_>| {
-            let mut signals = self.0.signals(submission.input, submission.answer)?;
-            let total = signals.remove("score").map(|total| (OVERALL.into(), total));
-            Ok(signals.into_iter().chain(total).collect())
-        };
-        submissions.iter().map(marks).collect()
+        self.0.score_each(submissions)
+    }
+
+    fn capacity(&self) -> Capacity {
+        self.0.capacity()
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use opening_data::{Hasher, Image, Probabilities};
 use opening_onnx::{Chat, EncodedImage, ImageSize, Part as Piece, PixelBudget, Tokens, Vlm};
 
+use super::cores::Cores;
 use super::memo::Memo;
 use super::shrink::Limits;
 use super::{LocalOptions, about};
@@ -24,6 +25,8 @@ pub struct VlmJudge {
     model: Vlm,
     prompt: Prompt,
     max_pixels: PixelBudget,
+    image_max_pixels: PixelBudget,
+    cores: Cores,
     images: Memo<EncodedImage>,
 }
 
@@ -43,13 +46,16 @@ impl VlmJudge {
 
     /// Loads a Hub id or a folder, which may hold a LoRA adapter.
     pub fn load(source: &str, prompt: Prompt, options: &LocalOptions) -> Result<Self, JudgeError> {
-        let model = Vlm::load(source, &options.model)?;
+        let model = Vlm::load(source, &options.model_in_int8())?;
+        let model = model.with_image_max_pixels(options.image_max_pixels);
         Ok(Self {
             name: format!("{} ({})", name_of(source, &prompt), model.provenance().precision),
             is_named_after_folder: Path::new(source).is_dir(),
             model,
             prompt,
             max_pixels: options.max_pixels,
+            image_max_pixels: options.image_max_pixels,
+            cores: Cores::of(&options.model),
             images: Memo::new(IMAGE_CACHE_BYTES, EncodedImage::bytes),
         })
     }
@@ -100,11 +106,13 @@ impl VlmJudge {
             let how = format!("{size:?} {budget:?}");
             Ok((Hasher::new("encoded").part(image.digest()?).part(how).finish(), image))
         });
-        let encoded = self.images.get_all(
-            &keyed.collect::<Result<Vec<_>, JudgeError>>()?,
-            |image| self.model.prepare_image(&image.decode()?, budget).map_err(about(image)),
-            |prepared| Ok(self.model.encode_image(&prepared)?),
-        )?;
+        let keyed = keyed.collect::<Result<Vec<_>, JudgeError>>()?;
+        let encoded = self.images.get_all(self.cores, &keyed, |image| {
+            let prepared =
+                self.model.prepare_image(&image.decode()?, budget).map_err(about(image))?;
+            Ok(self.model.encode_image(&prepared)?)
+        });
+        let encoded = encoded.into_iter().collect::<Result<Vec<_>, _>>()?;
         read(&fitted, &encoded.iter().map(AsRef::as_ref).collect::<Vec<_>>())
     }
 
@@ -185,6 +193,10 @@ impl Judge for VlmJudge {
     fn identity(&self) -> Identity {
         let identity = Identity::new(&self.name);
         let identity = if self.is_named_after_folder { identity.nicknamed() } else { identity };
+        let identity = match self.image_max_pixels {
+            Some(pixels) => identity.with("image_max_pixels", pixels),
+            None => identity,
+        };
         identity
             .with("model", &self.model.provenance().fingerprint)
             .with("prompt", self.prompt.digest())

@@ -4,7 +4,7 @@ use opening_data::{Content, Winner};
 
 use super::{Gap, RewardError, Rewards};
 use crate::combining::usage_of;
-use crate::{JudgeError, Judgement, Pair};
+use crate::{JudgeError, Judgement, Pair, Submission};
 
 /// These make 65,280 judgements.
 const MOST_AMONG_THEMSELVES: usize = 256;
@@ -58,13 +58,39 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// Each meeting in both orders.
-    pub(super) fn pairs(&self) -> Vec<Pair<'a>> {
-        let pair = |(one, rival): Meeting| {
-            let rival = rival.map(|rival| &self.candidates[rival]).or(self.reference)?;
-            Some(Pair::new(self.input, &self.candidates[one], rival))
+    pub(crate) fn input(&self) -> &'a Content {
+        self.input
+    }
+
+    /// The number of candidates.
+    pub(crate) fn size(&self) -> usize {
+        self.candidates.len()
+    }
+
+    /// The candidates, and then any reference.
+    pub(crate) fn answers(&self) -> impl Iterator<Item = &'a Content> + use<'a> {
+        self.candidates.iter().chain(self.reference)
+    }
+
+    /// Each meeting in both orders, as two places among the [`answers`](Self::answers).
+    pub(crate) fn orders(&self) -> Vec<[usize; 2]> {
+        let both_orders = |(one, rival): Meeting| {
+            let rival = rival.unwrap_or(self.candidates.len());
+            [[one, rival], [rival, one]]
         };
-        self.meetings().into_iter().filter_map(pair).flat_map(|p| [p, p.swapped()]).collect()
+        self.meetings().into_iter().flat_map(both_orders).collect()
+    }
+
+    pub(super) fn pairs(&self) -> Vec<Pair<'a>> {
+        let answers = Vec::from_iter(self.answers());
+        self.orders()
+            .into_iter()
+            .map(|[a, b]| Pair::new(self.input, answers[a], answers[b]))
+            .collect()
+    }
+
+    pub(super) fn submissions(&self) -> Vec<Submission<'a>> {
+        self.answers().map(|answer| Submission::new(self.input, answer)).collect()
     }
 
     /// The rewards from the results of [`pairs`](Self::pairs).
@@ -99,7 +125,7 @@ impl<'a> Group<'a> {
             Some(Gap { candidate, error: error.clone() })
         };
         let gaps = (0..size).filter(|&at| rewards[at].is_none()).filter_map(gap).collect();
-        Rewards { rewards, gaps, usage }
+        Rewards { rewards, gaps, usage, signals: Vec::new() }
     }
 }
 

@@ -28,10 +28,12 @@ mod tests;
 
 pub use group::Group;
 
-use opening_data::Content;
+use opening_data::{Content, Signals};
 use serde::Serialize;
 
-use crate::{ErrorKind, Judge, JudgeError, Scorer, Submission, Usage, judge_all, score_all};
+use crate::parallel::{fatal_error, result_for_each};
+use crate::{ErrorKind, Judge, JudgeError, Judgement, Marks, Pointwise, Scorer, Submission, Usage};
+use crate::{judge_all, score_all};
 
 /// Why there are no rewards.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -55,6 +57,11 @@ pub enum RewardError {
     /// Every reward was asked for, and one is missing.
     #[error(transparent)]
     Gap(Gap),
+    /// An answer's own score was asked of the judge of this name, which only compares.
+    #[error(
+        "{0} only compares answers; a reward for one answer alone needs builtin, a trained judge or scores:SCORER"
+    )]
+    NotPointwise(String),
 }
 
 /// A candidate that has no reward.
@@ -80,6 +87,9 @@ pub struct Rewards {
     /// What a hosted judge counted, failures included.
     #[serde(skip_serializing_if = "Usage::is_empty")]
     pub usage: Usage,
+    /// From a scorer or a pointwise judge, each candidate's signals or criteria, for logging.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub signals: Vec<Option<Signals>>,
 }
 
 impl Rewards {
@@ -109,21 +119,69 @@ pub fn rewards(judge: &dyn Judge, group: Group<'_>) -> Result<Rewards, RewardErr
     Ok(batch_rewards(judge, &[group])?.remove(0))
 }
 
-/// The rewards of several groups, whose comparisons share the judge's batches and threads.
+/// The rewards of several groups, whose comparisons share the judge's batches and threads. A
+/// [pointwise](Judge::pointwise) judge looks at each answer once.
+///
+/// # Errors
+///
+/// Fails where a group has a wrong size, or the judge can decide nothing more.
 pub fn batch_rewards(judge: &dyn Judge, groups: &[Group<'_>]) -> Result<Vec<Rewards>, RewardError> {
     groups.iter().try_for_each(Group::check)?;
-    let results = judge_all(judge, &Vec::from_iter(groups.iter().flat_map(Group::pairs)));
-    let mut errors = results.iter().filter_map(|result| result.as_ref().err());
-    if let Some(fatal) = errors.find(|error| error.kind == ErrorKind::Fatal) {
-        return Err(RewardError::Fatal(fatal.clone()));
-    }
-    let mut rest = &results[..];
+    let Some(pointwise) = judge.pointwise() else {
+        let pairs = Vec::from_iter(groups.iter().flat_map(Group::pairs));
+        return from_judgements(groups, &judge_all(judge, &pairs));
+    };
+    let submissions = Vec::from_iter(groups.iter().flat_map(Group::submissions));
+    let scored =
+        result_for_each(judge.capacity(), &submissions, |batch| pointwise.score_each(batch));
+    from_compared_scores(pointwise, groups, &scored)
+}
+
+/// `results` are those of each group's [`orders`](Group::orders).
+pub(crate) fn from_judgements(
+    groups: &[Group<'_>],
+    mut results: &[Result<Judgement, JudgeError>],
+) -> Result<Vec<Rewards>, RewardError> {
+    refuse_fatal(results)?;
     let settle = |group: &Group<'_>| {
-        let own;
-        (own, rest) = rest.split_at(group.judgements());
-        group.settle(own)
+        group.settle(results.split_off(..group.judgements()).unwrap_or_default())
     };
     Ok(groups.iter().map(settle).collect())
+}
+
+/// `results` are those of each group's [`answers`](Group::answers).
+pub(crate) fn from_compared_scores(
+    judge: &dyn Pointwise,
+    groups: &[Group<'_>],
+    mut results: &[Result<Marks, JudgeError>],
+) -> Result<Vec<Rewards>, RewardError> {
+    refuse_fatal(results)?;
+    let settle = |group: &Group<'_>| {
+        let scored = results.split_off(..group.answers().count()).unwrap_or_default();
+        let compare = |[a, b]: [usize; 2]| match (&scored[a], &scored[b]) {
+            (Ok(a), Ok(b)) => judge.compare_scores(a, b),
+            (Err(error), _) | (_, Err(error)) => Err(error.clone()),
+        };
+        let judgements = Vec::from_iter(group.orders().into_iter().map(compare));
+        let signals = scored[..group.size()].iter().map(signals_of).collect();
+        Rewards { usage: scored.iter().map(usage_of).sum(), signals, ..group.settle(&judgements) }
+    };
+    Ok(groups.iter().map(settle).collect())
+}
+
+fn refuse_fatal<T>(results: &[Result<T, JudgeError>]) -> Result<(), RewardError> {
+    results
+        .iter()
+        .find_map(fatal_error)
+        .map_or(Ok(()), |error| Err(RewardError::Fatal(error.clone())))
+}
+
+fn usage_of(scored: &Result<Marks, JudgeError>) -> &Usage {
+    scored.as_ref().map_or_else(|error| &error.usage, |marks| &marks.usage)
+}
+
+fn signals_of(scored: &Result<Marks, JudgeError>) -> Option<Signals> {
+    scored.as_ref().ok().map(Marks::values)
 }
 
 /// A scorer's [`overall`](crate::Marks::overall) score of each candidate as its reward, on the
@@ -138,9 +196,21 @@ pub fn scores(
     candidates: &[Content],
 ) -> Result<Rewards, RewardError> {
     let submissions = Vec::from_iter(candidates.iter().map(|one| Submission::new(input, one)));
-    let mut earned = Rewards { rewards: Vec::new(), gaps: Vec::new(), usage: Usage::default() };
-    for (candidate, result) in score_all(scorer, &submissions).into_iter().enumerate() {
-        earned.usage.add(result.as_ref().map_or_else(|error| &error.usage, |marks| &marks.usage));
+    from_scores(score_all(scorer, &submissions))
+}
+
+pub(crate) fn from_scores(
+    results: impl IntoIterator<Item = Result<Marks, JudgeError>>,
+) -> Result<Rewards, RewardError> {
+    let mut earned = Rewards {
+        rewards: Vec::new(),
+        gaps: Vec::new(),
+        usage: Usage::default(),
+        signals: Vec::new(),
+    };
+    for (candidate, result) in results.into_iter().enumerate() {
+        earned.usage.add(usage_of(&result));
+        earned.signals.push(signals_of(&result));
         let overall = result.and_then(|marks| marks.overall());
         earned.rewards.push(overall.as_ref().ok().copied());
         match overall {

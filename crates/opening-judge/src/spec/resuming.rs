@@ -3,16 +3,40 @@
 use super::{BUILTIN_1_NAME, BUILTIN_2_NAME, JudgeOptions, JudgeSpec};
 use crate::Identity;
 
+impl JudgeOptions {
+    /// Has a judge whose default is int8 go on in f32, in a run where such a judge has worked in
+    /// f32. Its stored results are then reused. It returns a note where that is so.
+    #[cfg(feature = "onnx")]
+    pub fn keep_precision_of(&mut self, earlier: &[Identity], spec: &JudgeSpec) -> Option<String> {
+        let model = &self.local.model;
+        let is_default = model.precision.is_none() && model.device == crate::local::Device::Cpu;
+        let mut has_int8_default = false;
+        spec.clone().change_each(&mut |single| {
+            has_int8_default |=
+                matches!(single, JudgeSpec::Builtin | JudgeSpec::Builtin2 | JudgeSpec::Local(_));
+        });
+        let has_worked_in_f32 = names_in(earlier).any(|name| {
+            name.contains(" (f32)") || name.starts_with(&format!("{BUILTIN_2_NAME}, f32)"))
+        });
+        (is_default && has_int8_default && has_worked_in_f32).then(|| {
+            self.local.keeps_f32 = true;
+            "This run has results in f32, and goes on in it; --precision int8 is faster".into()
+        })
+    }
+}
+
+/// The names of these judges, and those of their members.
+fn names_in(identities: &[Identity]) -> impl Iterator<Item = &String> {
+    identities.iter().flat_map(|one| one.settings.values().chain([&one.name]))
+}
+
 impl JudgeSpec {
     /// What this name means in a run that these judges and scorers have worked in, with a note for
     /// each part that means something else in a new run. `builtin` is version 1 where only that has
     /// worked, and `openai` is the model that has.
     #[cfg_attr(not(feature = "openai"), expect(unused_variables))]
     pub fn resuming(&self, earlier: &[Identity], options: &JudgeOptions) -> (Self, Vec<String>) {
-        let has_worked = |name_start: &str| {
-            let mut names = earlier.iter().flat_map(|one| one.settings.values().chain([&one.name]));
-            names.any(|name| name.starts_with(name_start))
-        };
+        let has_worked = |start: &str| names_in(earlier).any(|name| name.starts_with(start));
         #[cfg(feature = "openai")]
         let model = crate::hosted::ModelKind::Language.model_besides(
             &self.hosted_models(),

@@ -1,7 +1,7 @@
 //! The server for the voting and labelling pages.
 //!
 //! Each service is a set of routes behind one guard, which checks the token, the Host and the
-//! Origin of every request. The server has a runtime of its own, so a caller needs no async code.
+//! Origin of every request but that for `/health`. The server has a runtime of its own, so a caller needs no async code.
 //!
 //! ```
 //! use opening_web::serve::{ServeOptions, Server};
@@ -20,11 +20,13 @@ mod assets;
 mod ballots;
 mod blind;
 mod guard;
+mod health;
 mod labelling;
 mod organising;
 mod rating;
 mod reply;
 mod reward;
+mod reward_metrics;
 mod reward_request;
 mod site;
 mod token;
@@ -115,7 +117,10 @@ impl Server {
         let listener = TcpListener::bind(address).map_err(failed)?;
         let site = Site::new(listener.local_addr().map_err(failed)?, public_url.as_deref())?;
 
-        let mut routes = assets::routes().merge(rewards.map(Rewarding::routes).unwrap_or_default());
+        let rewards = rewards.map(Arc::new);
+        let health = health::routes(rewards.clone());
+        let mut routes = assets::routes().merge(health.clone());
+        routes = routes.merge(rewards.map(Rewarding::routes).unwrap_or_default());
         let voting = voting.map(Arc::new);
         if let Some(voting) = &voting {
             routes = routes.merge(rating::routes(voting.clone()));
@@ -130,7 +135,8 @@ impl Server {
         routes = routes.merge(organising::routes(guard.clone()));
 
         let links = guard.links()?;
-        let router = guard.protect(routes.layer(DefaultBodyLimit::max(BODY_BYTES)));
+        let guarded = guard.protect(routes.layer(DefaultBodyLimit::max(BODY_BYTES)));
+        let router = health.fallback_service(guarded);
         Ok(Self { listener, router, links })
     }
 
@@ -146,7 +152,8 @@ impl Server {
             self.listener.set_nonblocking(true)?;
             let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
             runtime.block_on(async {
-                axum::serve(tokio::net::TcpListener::from_std(self.listener)?, self.router).await
+                let listener = tokio::net::TcpListener::from_std(self.listener)?;
+                axum::serve(listener, self.router).await
             })
         };
         serve().map_err(|cause| Error::Server { action: "serve".into(), cause })

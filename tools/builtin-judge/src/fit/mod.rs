@@ -16,7 +16,7 @@ use anyhow::Result;
 use opening::data::internal::write_bytes;
 use opening::data::write_json;
 use opening::judge::internal::builtin::Encoders;
-use opening::judge::local::LocalOptions;
+use opening::judge::local::{LocalOptions, Precision};
 
 use self::material::{FOLDS, Material};
 
@@ -30,7 +30,9 @@ const CREDITS: [&str; 5] = [
 ];
 
 pub fn run(shared: &Path) -> Result<()> {
-    let encoders = Encoders::multilingual(&LocalOptions::default())?;
+    let mut options = LocalOptions::default();
+    options.model.precision = Some(Precision::F32);
+    let encoders = Encoders::multilingual(&options)?;
     let material = Material::read(shared)?;
     let mut measured = Vec::new();
     for fold in 0..FOLDS {

@@ -4,6 +4,7 @@ use opening_data::{Content, Hasher, Image};
 use opening_onnx::{Embedding, Precision, Provenance, SentenceEncoder, Siglip};
 
 use crate::JudgeError;
+use crate::local::cores::Cores;
 use crate::local::memo::Memo;
 use crate::local::{LocalOptions, about};
 
@@ -25,6 +26,7 @@ const CACHE_BYTES: usize = 64 << 20;
 pub struct Encoders {
     siglip: Siglip,
     sentences: SentenceEncoder,
+    cores: Cores,
     images: Memo<Embedding>,
     captions: Memo<Vec<Embedding>>,
     texts: Memo<EmbeddedText>,
@@ -59,23 +61,30 @@ impl Encoders {
     pub(super) fn english(options: &LocalOptions) -> Result<Self, JudgeError> {
         let [siglip, sentences] = ENGLISH_MODELS;
         let siglip = Siglip::load(siglip, &options.model)?;
-        Ok(Self::new(siglip, SentenceEncoder::load(sentences, &options.model)?))
+        Ok(Self::new(
+            siglip,
+            SentenceEncoder::load(sentences, &options.model)?,
+            Cores::of(&options.model),
+        ))
     }
 
     /// Loads the models of version 2 likewise.
     pub fn multilingual(options: &LocalOptions) -> Result<Self, JudgeError> {
         let [siglip, sentences] = MULTILINGUAL_MODELS;
-        let siglip = Siglip::load(siglip, &options.model)?;
-        Ok(Self::new(siglip, SentenceEncoder::load_with_inner_layer(sentences, &options.model)?))
+        let options = options.model_in_int8();
+        let siglip = Siglip::load(siglip, &options)?;
+        let sentences = SentenceEncoder::load_with_inner_layer(sentences, &options)?;
+        Ok(Self::new(siglip, sentences, Cores::of(&options)))
     }
 
-    fn new(siglip: Siglip, sentences: SentenceEncoder) -> Self {
+    fn new(siglip: Siglip, sentences: SentenceEncoder, cores: Cores) -> Self {
         let text_bytes = |text: &EmbeddedText| {
             bytes(&text.meaning) + size_of_val(&text.features[..]) + size_of_val(&text.tokens[..])
         };
         Self {
             siglip,
             sentences,
+            cores,
             images: Memo::new(CACHE_BYTES, bytes),
             captions: Memo::new(CACHE_BYTES, |pieces| pieces.iter().map(bytes).sum()),
             texts: Memo::new(CACHE_BYTES, text_bytes),
@@ -107,12 +116,19 @@ impl Encoders {
     ) -> Result<Vec<Embedding>, JudgeError> {
         let keyed = images.into_iter().map(|image| Ok((image.digest()?, image)));
         let keyed: Vec<(_, &Image)> = keyed.collect::<Result<_, JudgeError>>()?;
-        let embeddings = self.images.get_all(
-            &keyed,
-            |&image| Ok((image, image.decode()?)),
-            |(image, pixels)| self.siglip.embed_image(&pixels).map_err(about(image)),
-        )?;
-        Ok(embeddings.into_iter().map(Arc::unwrap_or_clone).collect())
+        let embed =
+            |&image: &&Image| self.siglip.embed_image(&image.decode()?).map_err(about(image));
+        let embeddings = self.images.get_all(self.cores, &keyed, embed);
+        embeddings.into_iter().map(|embedding| embedding.map(Arc::unwrap_or_clone)).collect()
+    }
+
+    /// Each item's result, worked out on all cores.
+    pub fn on_all_cores<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        self.cores.map(items, work)
     }
 
     /// The sentence model's embeddings of a text of any length.

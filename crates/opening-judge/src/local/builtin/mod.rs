@@ -4,12 +4,16 @@ pub(crate) mod encoders;
 mod v1;
 pub(crate) mod v2;
 
-use opening_data::{Content, Signals};
+use opening_data::{Content, OVERALL, Probabilities, Signals};
 
 use self::encoders::Encoders;
 use self::v2::{Model, Signal};
 use super::LocalOptions;
-use crate::{Identity, Judge, JudgeError, Judgement, Pair};
+use crate::{Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Marks, Pair};
+use crate::{Pointwise, Submission};
+
+/// Enough items to keep the cores busy, and few enough that a killed run loses only seconds.
+const BATCH: usize = 8;
 
 /// Scores each answer on its own from image and sentence embeddings, and compares the scores.
 ///
@@ -90,6 +94,23 @@ impl BuiltinJudge {
         }
     }
 
+    /// Embeds all that these answers need on all cores, so that measuring them finds it cached.
+    /// A failure is left for the measuring to meet again, where it fails only its own item.
+    pub(super) fn embed_ahead<'a>(&self, submissions: impl IntoIterator<Item = Submission<'a>>) {
+        let mut seen = std::collections::HashSet::new();
+        let is_new =
+            |one: &Submission<'_>| seen.insert([one.input, one.answer].map(std::ptr::from_ref));
+        let distinct = Vec::from_iter(submissions.into_iter().filter(is_new));
+        let images = distinct
+            .iter()
+            .flat_map(|one| one.input.images().last().into_iter().chain(one.answer.images()));
+        _ = self.encoders.embed_images(images.filter(|image| image.digest().is_ok()));
+        self.encoders.on_all_cores(&distinct, |one| match &self.model {
+            Some(model) => model.read(&self.encoders, one.input, one.answer).is_ok(),
+            None => v1::signals(&self.encoders, one.input, one.answer).is_ok(),
+        });
+    }
+
     /// All that its signals depend on besides the encoders, where that can vary within a version.
     pub(super) fn recipe(&self) -> Option<String> {
         self.model.as_ref().map(Model::recipe)
@@ -109,6 +130,43 @@ impl Judge for BuiltinJudge {
             Some(model) => model.compare(&self.encoders, pair),
             None => v1::compare(&self.encoders, pair),
         };
+        self.embed_ahead(pairs.iter().flat_map(|pair| pair.submissions()));
         pairs.iter().map(compare).collect()
     }
+
+    fn capacity(&self) -> Capacity {
+        Capacity::new(BATCH, 1)
+    }
+
+    fn pointwise(&self) -> Option<&dyn Pointwise> {
+        Some(self)
+    }
+}
+
+/// The signals are on different scales, so the judge's own total is the [`OVERALL`] score.
+impl Pointwise for BuiltinJudge {
+    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+        self.embed_ahead(submissions.iter().copied());
+        let marks = |submission: &Submission<'_>| {
+            let mut signals = self.signals(submission.input, submission.answer)?;
+            let total = signals.remove("score").map(|total| (OVERALL.into(), total));
+            Ok(signals.into_iter().chain(total).collect())
+        };
+        submissions.iter().map(marks).collect()
+    }
+
+    fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+        let (a, b) = (a.overall()?, b.overall()?);
+        judgement_from(match &self.model {
+            Some(model) => model.probabilities(a - b),
+            None => v1::probabilities(a, b),
+        })
+    }
+}
+
+pub(super) fn judgement_from(
+    probabilities: Option<Probabilities>,
+) -> Result<Judgement, JudgeError> {
+    let no_number = || JudgeError::new(ErrorKind::BadInput, "a score is not a number");
+    probabilities.map(Judgement::from).ok_or_else(no_number)
 }

@@ -12,10 +12,11 @@ use std::path::Path;
 pub use features::{Features, Pictured};
 pub use head::{Head, dot};
 use opening_data::internal::read_bytes;
-use opening_data::{Content, Explanation, Hasher, Signals};
+use opening_data::{Content, Explanation, Hasher, OVERALL, Signals};
 
+use super::builtin::judgement_from;
 use super::{BuiltinJudge, LocalOptions};
-use crate::{ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
+use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair, Pointwise, Submission};
 
 /// The built-in judge's encoders under a trained head. It has no bias for a side.
 ///
@@ -113,9 +114,8 @@ impl TrainedJudge {
     fn compare(&self, pair: &Pair<'_>) -> Result<Judgement, JudgeError> {
         let (score_a, a) = self.measure(pair.input, pair.a)?;
         let (score_b, b) = self.measure(pair.input, pair.b)?;
-        let probabilities = (self.head.probabilities(score_a - score_b))
-            .ok_or_else(|| JudgeError::new(ErrorKind::BadInput, "a score is not a number"))?;
-        Ok(Judgement::from(probabilities).explained(Explanation::Signals { a, b }))
+        let judgement = judgement_from(self.head.probabilities(score_a - score_b))?;
+        Ok(judgement.explained(Explanation::Signals { a, b }))
     }
 }
 
@@ -125,6 +125,30 @@ impl Judge for TrainedJudge {
     }
 
     fn judge(&self, pairs: &[Pair<'_>]) -> Vec<Result<Judgement, JudgeError>> {
+        self.builtin.embed_ahead(pairs.iter().flat_map(|pair| pair.submissions()));
         pairs.iter().map(|pair| self.compare(pair)).collect()
+    }
+
+    fn capacity(&self) -> Capacity {
+        self.builtin.capacity()
+    }
+
+    fn pointwise(&self) -> Option<&dyn Pointwise> {
+        Some(self)
+    }
+}
+
+impl Pointwise for TrainedJudge {
+    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+        self.builtin.embed_ahead(submissions.iter().copied());
+        let marks = |submission: &Submission<'_>| {
+            let (score, signals) = self.measure(submission.input, submission.answer)?;
+            Ok(signals.into_iter().chain([(OVERALL.into(), score)]).collect())
+        };
+        submissions.iter().map(marks).collect()
+    }
+
+    fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+        judgement_from(self.head.probabilities(a.overall()? - b.overall()?))
     }
 }

@@ -5,10 +5,11 @@ mod signals;
 
 use opening_data::{Content, Explanation, Signals};
 
+pub(super) use self::score::probabilities;
 use self::signals::Measured;
-use super::Encoders;
+use super::{Encoders, judgement_from};
 use crate::spec::BUILTIN_1_NAME;
-use crate::{ErrorKind, Identity, JudgeError, Judgement, Pair};
+use crate::{Identity, JudgeError, Judgement, Pair};
 
 pub(super) fn identity(encoders: &Encoders) -> Identity {
     Identity::new(format!("{BUILTIN_1_NAME}, {})", encoders.precision()))
@@ -27,8 +28,7 @@ pub(super) fn signals(
 pub(super) fn compare(encoders: &Encoders, pair: &Pair<'_>) -> Result<Judgement, JudgeError> {
     let a = Measured::of(encoders, pair.input, pair.a)?;
     let b = Measured::of(encoders, pair.input, pair.b)?;
-    let probabilities = score::probabilities(a.score(), b.score())
-        .ok_or_else(|| JudgeError::new(ErrorKind::BadInput, "a score is not a number"))?;
+    let judgement = judgement_from(probabilities(a.score(), b.score()))?;
     let explanation = Explanation::Signals { a: a.signals(), b: b.signals() };
-    Ok(Judgement::from(probabilities).explained(explanation))
+    Ok(judgement.explained(explanation))
 }

@@ -48,7 +48,7 @@ impl Measured {
 }
 
 /// An ordered logistic model of the gap between two scores.
-pub(super) fn probabilities(a: f64, b: f64) -> Option<Probabilities> {
+pub(crate) fn probabilities(a: f64, b: f64) -> Option<Probabilities> {
     let lead = (a - b) / GAP_SCALE;
     let [(a, tie_a), (b, tie_b)] = [lead, -lead].map(|lead| {
         let win = sigmoid(lead - TIE_WIDTH);

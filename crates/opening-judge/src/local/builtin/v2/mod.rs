@@ -13,7 +13,7 @@ mod signal;
 pub(crate) mod signals;
 pub(crate) mod splitting;
 
-use opening_data::{Content, Explanation, Hasher, Signals};
+use opening_data::{Content, Explanation, Hasher, Probabilities, Signals};
 
 use self::detectors::Detectors;
 use self::head::ScoreHead;
@@ -23,6 +23,7 @@ pub use self::request::Request;
 pub use self::sentences::Sentence;
 pub use self::signal::{Contender, Signal};
 use super::encoders::Encoders;
+use super::judgement_from;
 use crate::spec::BUILTIN_2_NAME;
 use crate::{ErrorKind, Identity, JudgeError, Judgement, Pair};
 
@@ -111,11 +112,22 @@ impl Model {
     ) -> Result<Judgement, JudgeError> {
         let a = self.assess(encoders, pair.input, pair.a)?;
         let b = self.assess(encoders, pair.input, pair.b)?;
-        let probabilities = (self.head.probabilities(a.score - b.score))
-            .ok_or_else(|| JudgeError::new(ErrorKind::BadInput, "a score is not a number"))?;
-        let mut judgement = Judgement::from(probabilities);
+        let mut judgement = judgement_from(self.probabilities(a.score - b.score))?;
         judgement.reason = Some(reason::in_words(&self.terms, [&a, &b], judgement.winner));
         Ok(judgement.explained(Explanation::Signals { a: a.signals, b: b.signals }))
+    }
+
+    pub(super) fn probabilities(&self, lead: f64) -> Option<Probabilities> {
+        self.head.probabilities(lead)
+    }
+
+    pub(super) fn read<'a>(
+        &self,
+        encoders: &Encoders,
+        input: &'a Content,
+        answer: &'a Content,
+    ) -> Result<Reading<'a>, JudgeError> {
+        Reading::new(encoders, &self.detectors, input, answer)
     }
 
     fn assess<'a>(
@@ -124,7 +136,7 @@ impl Model {
         input: &'a Content,
         answer: &'a Content,
     ) -> Result<Assessed<'a>, JudgeError> {
-        let reading = Reading::new(encoders, &self.detectors, input, answer)?;
+        let reading = self.read(encoders, input, answer)?;
         let (mut signals, mut score) = (Signals::new(), 0.0);
         for (signal, weight) in &self.terms {
             let Some(value) = signal.measure(&reading)? else { continue };
