@@ -31,6 +31,14 @@ pub fn exported(exported: &Exported, folder: &Path, omissions: &Omissions) -> Pr
     table.push(["val".into(), exported.val.into()]);
     let mut printout = Printout::new(exported, [table]);
     note_accounts(&exported.accounts, omissions, &mut printout);
+    if let Some(trl) = exported.trl {
+        printout.notes.push(format!(
+            "For TRL's DPOTrainer, in trl_dpo_*.jsonl: {} to train on and {} held out",
+            trl.train, trl.val
+        ));
+        let not_taken = "Only in dpo_*.jsonl, as TRL takes no image in an answer";
+        printout.note_count(trl.with_answer_images, not_taken);
+    }
     printout.note_count(exported.escaped, "Records in which a control mark was escaped");
     printout.notes.extend(exported.files.iter().map(|file| format!("Wrote {}", file.display())));
     let stale = |file: &PathBuf| format!("Kept from an earlier export: {}", file.display());

@@ -33,6 +33,21 @@ pub struct Exported {
     /// What was left out.
     #[serde(flatten)]
     pub accounts: Accounts,
+    /// In an export for DPO, what TRL's trainer can take of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trl: Option<TrlExport>,
+}
+
+/// The records that were also written for TRL's `DPOTrainer`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct TrlExport {
+    /// The records for training.
+    pub train: usize,
+    /// The records held out.
+    pub val: usize,
+    /// The pairs that it cannot take, since an answer has an image. The full files keep them.
+    pub with_answer_images: usize,
 }
 
 /// The names of the two sides of a split, in files' names.
