@@ -62,11 +62,11 @@ impl Request {
         let rubric = self.rubric.as_ref().map(Rubric::load).transpose().map_err(error)?;
         evaluation = match &self.worker {
             Worker::Judge(judge) => {
-                let Judge { judge, hosted } = judge.get();
+                let Judge { judge, hosted, .. } = judge.get();
                 evaluation.judge(judge).judge_options(reporting_on(hosted))
             }
             Worker::Scorer(scorer) => {
-                let Scorer { scorer, rubric, hosted } = scorer.get();
+                let Scorer { scorer, rubric, hosted, .. } = scorer.get();
                 evaluation.scorer(scorer).rubric(rubric.clone()).judge_options(reporting_on(hosted))
             }
             Worker::Named(name, settings) => {

@@ -1,6 +1,10 @@
 //! Lets Ctrl-C end a long call.
 
+use std::pin::pin;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::task::{Context, Poll, Wake, Waker};
+use std::thread::Thread;
 use std::time::Duration;
 
 use opening::judge::Stop;
@@ -38,5 +42,35 @@ pub(crate) fn interruptible<T: Send + 'static>(
             _ = wait(GRACE);
             return Err(interrupt);
         }
+    }
+}
+
+/// Waits for a call of the queue without the GIL. Ctrl-C drops the call, and so its waiting work.
+pub(crate) fn wait_for<T: Send>(
+    py: Python<'_>,
+    call: impl Future<Output = T> + Send,
+) -> PyResult<T> {
+    let waker = Waker::from(Arc::new(Unpark(std::thread::current())));
+    let mut call = pin!(call);
+    loop {
+        let polled = py.detach(|| {
+            let polled = call.as_mut().poll(&mut Context::from_waker(&waker));
+            if polled.is_pending() {
+                std::thread::park_timeout(BETWEEN_CHECKS);
+            }
+            polled
+        });
+        match polled {
+            Poll::Ready(result) => return Ok(result),
+            Poll::Pending => py.check_signals()?,
+        }
+    }
+}
+
+struct Unpark(Thread);
+
+impl Wake for Unpark {
+    fn wake(self: Arc<Self>) {
+        self.0.unpark();
     }
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use opening::data::Origin;
 use opening::judge::hosted::HostedOptions;
-use opening::judge::reward::{Group, RewardError, Rewards, batch_rewards};
-use opening::judge::{self, JudgeOptions, JudgeSpec, Pair, ScorerJudge, judge_all};
+use opening::judge::{self, AsyncJudge, JudgeOptions, JudgeSpec, ScorerJudge};
 use pyo3::prelude::*;
 
-use crate::convert::{Steps, content, contents, json, judge_error, value_error};
+use crate::convert::{Steps, content, json, judge_error, value_error};
 use crate::function::Function;
-use crate::interrupt::interruptible;
+use crate::interrupt::{interruptible, wait_for};
+use crate::rewards::{Reward, SentGroup, earned};
 use crate::scorer::Scorer;
 use crate::settings::options;
 
@@ -26,14 +26,21 @@ enum Source {
 pub(crate) struct Judge {
     pub(crate) judge: Arc<dyn judge::Judge>,
     pub(crate) hosted: HostedOptions,
+    /// What all of Python's threads reach the judge through.
+    queue: AsyncJudge,
 }
 
 impl Judge {
+    fn of(judge: Box<dyn judge::Judge>, hosted: HostedOptions) -> PyResult<Self> {
+        let judge: Arc<dyn judge::Judge> = judge.into();
+        Ok(Self { queue: AsyncJudge::new(Arc::clone(&judge)).map_err(judge_error)?, judge, hosted })
+    }
+
     fn wrapping(judge: impl judge::Judge + 'static, options: JudgeOptions) -> PyResult<Self> {
         if options.prompt.is_some() {
             return Err(value_error("this judge reads no prompt"));
         }
-        Ok(Self { judge: options.wrap(Box::new(judge)).into(), hosted: options.hosted })
+        Self::of(options.wrap(Box::new(judge)), options.hosted)
     }
 }
 
@@ -46,8 +53,7 @@ impl Judge {
             Source::Name(name) => {
                 let spec = name.parse::<JudgeSpec>().map_err(value_error)?;
                 interruptible(py, move |_| {
-                    let judge = spec.load(&options).map_err(judge_error)?.into();
-                    Ok(Self { judge, hosted: options.hosted })
+                    Self::of(spec.load(&options).map_err(judge_error)?, options.hosted)
                 })
             }
             Source::Scorer(scorer) => {
@@ -69,42 +75,16 @@ impl Judge {
 
     /// `{"Ok": judgement}` or `{"Err": error}` for each pair.
     fn judge(&self, py: Python<'_>, pairs: Vec<[Steps; 3]>) -> PyResult<String> {
-        let judge = Arc::clone(&self.judge);
-        interruptible(py, move |stop| {
-            let contents = contents(pairs.into_iter().flatten().collect())?;
-            let pairs = contents.as_chunks().0.iter().map(|[input, a, b]| Pair::new(input, a, b));
-            json(&judge_all(&stop.guard(judge), &Vec::from_iter(pairs)))
-        })
+        let pair = |[input, a, b]: [Steps; 3]| Ok([content(input)?, content(a)?, content(b)?]);
+        let pairs = pairs.into_iter().map(pair).collect::<PyResult<_>>()?;
+        json(&wait_for(py, self.queue.judge_all(pairs))?)
     }
 
-    /// Each group's rewards, and the best of its candidates that have one.
-    fn rewards(
-        &self,
-        py: Python<'_>,
-        groups: Vec<(Steps, Vec<Steps>, Option<Steps>)>,
-    ) -> PyResult<String> {
-        let judge = Arc::clone(&self.judge);
-        interruptible(py, move |stop| {
-            let mut held = Vec::new();
-            for (input, candidates, reference) in groups {
-                held.push((
-                    content(input)?,
-                    contents(candidates)?,
-                    reference.map(content).transpose()?,
-                ));
-            }
-            let groups = held.iter().map(|(input, candidates, reference)| {
-                Group::new(input, candidates).against(reference.as_ref())
-            });
-            rewards_json(batch_rewards(&stop.guard(judge), &Vec::from_iter(groups)))
-        })
+    fn rewards(&self, py: Python<'_>, groups: Vec<SentGroup>) -> PyResult<String> {
+        earned(py, &self.queue, Reward::ShareOfWin, groups)
     }
-}
 
-pub(crate) fn rewards_json(result: Result<Vec<Rewards>, RewardError>) -> PyResult<String> {
-    match result {
-        Ok(all) => json(&Vec::from_iter(all.iter().map(|one| (one, one.best_rewarded())))),
-        Err(RewardError::Fatal(error)) => Err(judge_error(error)),
-        Err(error) => Err(value_error(error)),
+    fn scores(&self, py: Python<'_>, groups: Vec<SentGroup>) -> PyResult<String> {
+        earned(py, &self.queue, Reward::OwnScore, groups)
     }
 }

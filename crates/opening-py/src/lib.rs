@@ -20,6 +20,7 @@ mod function;
 mod interrupt;
 mod judge;
 mod metrics;
+mod rewards;
 mod scorer;
 mod settings;
 
@@ -37,6 +38,8 @@ mod _native {
     use crate::judge::Judge;
     #[pymodule_export]
     use crate::metrics::{agreement, leaderboard};
+    #[pymodule_export]
+    use crate::rewards::markdown_steps;
     #[pymodule_export]
     use crate::scorer::Scorer;
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use opening::data::Rubric;
 use opening::judge::hosted::HostedOptions;
-use opening::judge::{self, JudgeSpec, Submission, reward};
+use opening::judge::{self, AsyncJudge, JudgeSpec, ScorerJudge, Submission};
 use pyo3::prelude::*;
 
-use crate::convert::{Steps, content, contents, data_error, json, judge_error, value_error};
+use crate::convert::{Steps, content, data_error, json, judge_error, value_error};
 use crate::function::Function;
 use crate::interrupt::interruptible;
-use crate::judge::rewards_json;
+use crate::rewards::{Reward, SentGroup, earned};
 use crate::settings::options;
 
 /// What a scorer is made from.
@@ -26,6 +26,7 @@ pub(crate) struct Scorer {
     pub(crate) scorer: Arc<dyn judge::Scorer>,
     pub(crate) rubric: Option<Rubric>,
     pub(crate) hosted: HostedOptions,
+    queue: AsyncJudge,
 }
 
 #[pymethods]
@@ -47,7 +48,9 @@ impl Scorer {
                 }
                 Source::Function(function) => Arc::new(function.into_scorer()),
             };
-            Ok(Self { scorer, rubric, hosted: options.hosted })
+            let queue =
+                AsyncJudge::new(ScorerJudge::new(Arc::clone(&scorer))).map_err(judge_error)?;
+            Ok(Self { scorer, rubric, hosted: options.hosted, queue })
         })
     }
 
@@ -63,12 +66,7 @@ impl Scorer {
         })
     }
 
-    fn rewards(&self, py: Python<'_>, input: Steps, candidates: Vec<Steps>) -> PyResult<String> {
-        let scorer = Arc::clone(&self.scorer);
-        interruptible(py, move |stop| {
-            let earned =
-                reward::scores(&stop.guard(scorer), &content(input)?, &contents(candidates)?);
-            rewards_json(earned.map(|earned| vec![earned]))
-        })
+    fn scores(&self, py: Python<'_>, groups: Vec<SentGroup>) -> PyResult<String> {
+        earned(py, &self.queue, Reward::OwnScore, groups)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use opening::judge::hosted::{HostedOptions, Ledger};
-use opening::judge::local::LocalOptions;
+use opening::judge::local::{Device, LocalOptions};
 use opening::judge::{JudgeOptions, Official, Price, Prompt};
 use pyo3::prelude::*;
 use serde::Deserialize;
@@ -25,6 +25,7 @@ struct Settings {
     device: Option<String>,
     threads: Option<NonZeroUsize>,
     max_pixels: Option<NonZeroU64>,
+    image_max_pixels: Option<NonZeroU64>,
     base_url: Option<String>,
     api_key_env: Option<String>,
     azure_api_version: Option<String>,
@@ -64,11 +65,16 @@ impl Settings {
     fn local(&self) -> PyResult<LocalOptions> {
         let mut options = LocalOptions::default();
         options.max_pixels = self.max_pixels;
+        options.image_max_pixels = self.image_max_pixels;
         let model = &mut options.model;
         model.precision =
             self.precision.as_deref().map(str::parse).transpose().map_err(value_error)?;
         model.device = self.device.as_deref().unwrap_or("cpu").parse().map_err(value_error)?;
         model.threads = self.threads;
+        if model.device != Device::Cpu {
+            model.python_packages =
+                Python::attach(|py| py.import("sys")?.getattr("path")?.extract())?;
+        }
         Ok(options)
     }
 

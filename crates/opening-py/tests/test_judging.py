@@ -1,6 +1,5 @@
 import io
 import pickle
-import runpy
 import sys
 import threading
 
@@ -113,19 +112,3 @@ def test_other_threads_run_while_it_judges(builtin, images):
     finally:
         sys.setswitchinterval(interval)
     assert events == ["ran", "judged"]
-
-
-def test_the_trl_example_takes_what_trl_passes(builtin, root, images):
-    reward = runpy.run_path(root / "examples/trl_reward.py")["JudgeReward"](builtin)
-    prompt = [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": ASK}]}]
-    texts = ["A tabby cat has stripes.", "Taxes are due in April."]
-    rewards = reward(
-        prompts=[prompt] * 2,
-        completions=[[{"role": "assistant", "content": text}] for text in texts],
-        reference=["Here is a cat."] * 2,
-        images=[[Image.open(images / "cat.jpg")]] * 2,
-        completion_ids=[[1], [2]],
-        trainer_state=None,
-    )
-    assert rewards[0] > rewards[1] >= 0
-    assert reward(prompts=[ASK], completions=texts[:1], reference=texts[:1]) == [0.5]

@@ -7,6 +7,7 @@
 """
 
 from ._analysis import audit, compare, explain, rank, report
+from ._client import RewardClient
 from ._content import Content, ImageLike, Step
 from ._data import Benchmark, Instance, Outputs, Question, Resolved
 from ._errors import DataError, JudgeError, OpeningError
@@ -27,6 +28,7 @@ from ._verdicts import (
     read_verdicts,
     write_verdicts,
 )
+from .trainers import TrlReward, VerlReward
 
 __all__ = [
     "Agreements",
@@ -49,13 +51,16 @@ __all__ = [
     "Printout",
     "Question",
     "Resolved",
+    "RewardClient",
     "Rewards",
     "Score",
     "Scorer",
     "Settings",
     "Step",
     "Table",
+    "TrlReward",
     "Verdict",
+    "VerlReward",
     "Winner",
     "agreement",
     "audit",

@@ -26,8 +26,8 @@ class Judge:
     The keywords are the command line's flags; see `Settings`. A function is known to a run's
     folder by its `name` and `version`, so change the version whenever it would judge differently.
 
-    Its methods release the GIL, and may be called from several threads. Pickling keeps only the
-    arguments, so that each process loads the weights itself.
+    Its methods release the GIL, and may be called from several threads, which share one queue.
+    Pickling keeps only the arguments, so that each process loads the weights itself.
     """
 
     def __init__(
@@ -91,6 +91,15 @@ class Judge:
         """The rewards of each group, with failures as marked gaps. Only a fatal error is raised."""
         with raising_from(self._function):
             return to_rewards(self._native.rewards([native_group(*group) for group in groups]))
+
+    def scores(self, input: Content, candidates: Sequence[Content]) -> list[float]:
+        """Each candidate's own score, from a judge that scores answers singly, on its scale."""
+        return self.batch_scores([Group(input, candidates)])[0].values()
+
+    def batch_scores(self, groups: Iterable[Group]) -> list[Rewards]:
+        """The scores of each group, with their signals, and with failures as marked gaps."""
+        with raising_from(self._function):
+            return to_rewards(self._native.scores([native_group(*group) for group in groups]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._remake, ()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ._content import Content, NativeSteps, to_steps
@@ -27,6 +27,8 @@ class Rewards:
     """The cause of each gap, by candidate."""
     best_rewarded: int | None
     """The best of the candidates that have a reward."""
+    signals: list[dict[str, float] | None] = field(default_factory=list, compare=False)
+    """From a judge that scores answers singly, each candidate's signals or criteria."""
 
     def values(self) -> list[float]:
         """Every candidate's reward. Raises the first gap's `JudgeError` if there is one."""
@@ -36,10 +38,15 @@ class Rewards:
 
 
 def to_rewards(results: str) -> list[Rewards]:
-    return [
-        Rewards(found["rewards"], {gap["candidate"]: to_error(gap) for gap in found["gaps"]}, best)
-        for found, best in json.loads(results)
-    ]
+    return [rewards_of_record(record) for record in json.loads(results)]
+
+
+def rewards_of_record(record: dict[str, Any]) -> Rewards:
+    rewards = record["rewards"]
+    gaps = {gap["candidate"]: to_error(gap) for gap in record["gaps"]}
+    rewarded = (at for at, reward in enumerate(rewards) if reward is not None)
+    best = max(rewarded, key=rewards.__getitem__, default=None)
+    return Rewards(rewards, gaps, best, record.get("signals", []))
 
 
 def native_group(

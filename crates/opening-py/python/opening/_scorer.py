@@ -58,9 +58,8 @@ class Scorer:
 
     def rewards_with_gaps(self, input: Content, candidates: Sequence[Content]) -> Rewards:
         """The same, with failures as marked gaps. Only a fatal error is raised."""
-        asked, answers, _ = native_group(input, candidates)
         with raising_from(self._function):
-            return to_rewards(self._native.rewards(asked, answers))[0]
+            return to_rewards(self._native.scores([native_group(input, candidates)]))[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._remake, ()

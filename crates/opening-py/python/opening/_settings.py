@@ -22,6 +22,7 @@ class Settings(TypedDict, total=False):
     device: str
     threads: int | None
     max_pixels: int | None
+    image_max_pixels: int | None
     # Hosted models.
     base_url: str | None
     api_key_env: str | None
