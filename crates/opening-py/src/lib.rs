@@ -42,4 +42,10 @@ mod _native {
     use crate::rewards::markdown_steps;
     #[pymodule_export]
     use crate::scorer::Scorer;
+
+    /// Runs the `opening` command, and returns its exit status.
+    #[pyo3::pyfunction]
+    fn run_command(py: pyo3::Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| opening_cli::main(arguments))
+    }
 }
