@@ -1,4 +1,5 @@
-//! Our side of `benches/compare judge`: reads one job a line, and answers with its time and results.
+//! Our side of `benches/compare judge`: reads one job a line, and answers with its time and
+//! results.
 
 #![allow(clippy::print_stdout)]
 

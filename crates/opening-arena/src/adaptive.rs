@@ -27,6 +27,11 @@ use crate::{Error, pair_count};
 /// assert!(next.iter().all(|battle| battle.a.name == "new" || battle.b.name == "new"));
 /// # Ok::<(), opening_arena::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fails where a model is named twice, there are too few models for the battles asked, or a limit
+/// of size is passed.
 pub fn adaptive<'a>(
     instances: impl IntoIterator<Item = &'a Instance>,
     models: &[Model],

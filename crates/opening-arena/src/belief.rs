@@ -1,9 +1,9 @@
 //! A normal approximation to what the votes say of the models' strengths, in log-odds.
 
 /// The variance of a strength before any vote: a spread of about 170 rating points.
-const PRIOR: f64 = 1.0;
+const PRIOR_VARIANCE: f64 = 1.0;
 /// Gaps are estimates too, so one that looks settled is given this many times its variance.
-const DOUBT: f64 = 2.0;
+const VARIANCE_INFLATION: f64 = 2.0;
 /// How many battles are chosen before the gaps' weights are worked out again.
 const REWEIGH_EVERY: usize = 64;
 
@@ -19,12 +19,12 @@ pub(crate) struct Belief {
 }
 
 /// A matrix's quadratic form on the difference of two models.
-fn form(matrix: &Matrix, [a, b]: [usize; 2]) -> f64 {
+fn quadratic_form(matrix: &Matrix, [a, b]: [usize; 2]) -> f64 {
     matrix[a][a] + matrix[b][b] - 2.0 * matrix[a][b]
 }
 
 /// A symmetric matrix times the difference of two models.
-fn applied(matrix: &Matrix, [a, b]: [usize; 2]) -> Vec<f64> {
+fn times_pair(matrix: &Matrix, [a, b]: [usize; 2]) -> Vec<f64> {
     matrix[a].iter().zip(&matrix[b]).map(|(x, y)| x - y).collect()
 }
 
@@ -43,7 +43,7 @@ impl Belief {
         let known = || strengths.iter().flatten();
         let mean = known().sum::<f64>() / known().count().max(1) as f64;
         let all = 0..strengths.len();
-        let row = |a| all.clone().map(|b| PRIOR * f64::from(a == b)).collect();
+        let row = |a| all.clone().map(|b| PRIOR_VARIANCE * f64::from(a == b)).collect();
         let mut belief = Self {
             strengths: strengths.iter().map(|strength| strength.unwrap_or(mean)).collect(),
             covariance: all.clone().map(row).collect(),
@@ -51,18 +51,18 @@ impl Belief {
             chosen: 0,
         };
         for (pair, count) in votes {
-            let shift = applied(&belief.covariance, pair);
+            let shift = times_pair(&belief.covariance, pair);
             let gain = belief.gain(pair, count as f64);
             add_outer(&mut belief.covariance, -gain, &shift, &shift);
         }
         belief
     }
 
-    /// So many votes on a pair take this multiple of (Σ·pair)² off the covariance.
+    /// The Kalman gain: so many votes on a pair take this multiple of (Σ·pair)² off the covariance.
     fn gain(&self, pair @ [a, b]: [usize; 2], votes: f64) -> f64 {
         let chance = 1.0 / (1.0 + (self.strengths[b] - self.strengths[a]).exp());
         let information = votes * chance * (1.0 - chance);
-        information / (1.0 + information * form(&self.covariance, pair))
+        information / (1.0 + information * quadratic_form(&self.covariance, pair))
     }
 
     /// Weighs each gap by how densely the belief lies at zero, where the order would turn.
@@ -71,7 +71,8 @@ impl Belief {
         let mut weighted = vec![vec![0.0; models]; models];
         for (a, row) in weighted.iter_mut().enumerate() {
             for b in (0..models).filter(|&b| b != a) {
-                let variance = DOUBT * form(&self.covariance, [a, b]).max(f64::EPSILON);
+                let variance =
+                    VARIANCE_INFLATION * quadratic_form(&self.covariance, [a, b]).max(f64::EPSILON);
                 let gap = self.strengths[a] - self.strengths[b];
                 // The tail never quite ends, so that a settled ranking still has a weakest link.
                 let density = (-gap * gap / variance / 2.0).max(-200.0).exp() / variance.sqrt();
@@ -92,14 +93,19 @@ impl Belief {
             self.reweigh();
         }
         self.chosen += 1;
-        let worth = |&pair: &[usize; 2]| (self.gain(pair, 1.0) * form(&self.relevance, pair), pair);
-        let (_, pair) = pairs.iter().map(worth).max_by(|x, y| x.0.total_cmp(&y.0))?;
+        let variance_removed =
+            |pair: [usize; 2]| self.gain(pair, 1.0) * quadratic_form(&self.relevance, pair);
+        let candidates = pairs.iter().map(|&pair| (variance_removed(pair), pair));
+        let (_, pair) = candidates.max_by(|(x, _), (y, _)| x.total_cmp(y))?;
 
-        let (gain, own) = (self.gain(pair, 1.0), form(&self.relevance, pair));
-        let (shift, told) = (applied(&self.covariance, pair), applied(&self.relevance, pair));
-        add_outer(&mut self.relevance, -gain, &shift, &told);
-        add_outer(&mut self.relevance, -gain, &told, &shift);
-        add_outer(&mut self.relevance, gain * gain * own, &shift, &shift);
+        // With Σ′ = Σ − gain·shift·shiftᵀ, the product Σ′·L·Σ′ has three new terms.
+        let gain = self.gain(pair, 1.0);
+        let shift = times_pair(&self.covariance, pair);
+        let relevance_shift = times_pair(&self.relevance, pair);
+        let pair_relevance = quadratic_form(&self.relevance, pair);
+        add_outer(&mut self.relevance, -gain, &shift, &relevance_shift);
+        add_outer(&mut self.relevance, -gain, &relevance_shift, &shift);
+        add_outer(&mut self.relevance, gain * gain * pair_relevance, &shift, &shift);
         add_outer(&mut self.covariance, -gain, &shift, &shift);
         Some(pair)
     }

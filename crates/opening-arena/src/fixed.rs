@@ -10,6 +10,11 @@ use crate::{Error, pair_count, sides};
 ///
 /// A battle's sides do not depend on the other models, so a run that gains a model keeps its
 /// verdicts. Each pair swaps sides from one instance to the next.
+///
+/// # Errors
+///
+/// Fails where a model is named twice, there are too few models for the battles asked, or a limit
+/// of size is passed.
 pub fn all_pairs<'a>(
     instances: impl IntoIterator<Item = &'a Instance>,
     models: &[Model],
@@ -51,6 +56,11 @@ pub fn all_pairs_where<'a>(
 ///
 /// Opponents are dealt in turn, so the new model meets each equally often, to within one battle,
 /// in every task and overall.
+///
+/// # Errors
+///
+/// Fails where a model is named twice, there are too few models for the battles asked, or a limit
+/// of size is passed.
 pub fn new_model<'a>(
     instances: impl IntoIterator<Item = &'a Instance>,
     new: &Model,

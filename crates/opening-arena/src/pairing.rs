@@ -43,6 +43,11 @@ impl Pairing {
     }
 
     /// The battles among the [`participants`](Self::participants).
+    ///
+    /// # Errors
+    ///
+    /// Fails where a model is named twice, there are too few models for the battles asked, or a
+    /// limit of size is passed.
     pub fn battles<'a>(
         &self,
         instances: impl IntoIterator<Item = &'a Instance>,

@@ -9,6 +9,11 @@ use crate::{Error, pair_count};
 /// In each task the models are shuffled into a ring, whose neighbours are dealt to the instances
 /// in turn. So each of M models meets every task that has at least M−1 instances. Every further
 /// round gives an instance a new pair, of models that it has not had while there are any.
+///
+/// # Errors
+///
+/// Fails where a model is named twice, there are too few models for the battles asked, or a limit
+/// of size is passed.
 pub fn roulette<'a>(
     instances: impl IntoIterator<Item = &'a Instance>,
     models: &[Model],

@@ -12,6 +12,10 @@ use crate::Error;
 ///
 /// Every battle has the same chance, and one listed twice counts once. Without a benchmark, topics
 /// come from MMSSDDD ids; battles whose topic is unknown are a stratum of their own.
+///
+/// # Errors
+///
+/// Fails where `count` is 0, or more than there are battles.
 pub fn stratified<'a>(
     battles: impl IntoIterator<Item = &'a Battle>,
     benchmark: Option<&Benchmark>,

@@ -30,8 +30,8 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
-    /// Returns the printout's regression, if it has one. JSON and CSV are for programs, so what they
-    /// cannot hold goes to stderr.
+    /// Returns the printout's regression, if it has one. JSON and CSV are for programs, so what
+    /// they cannot hold goes to stderr.
     pub fn print(&self, printout: Printout) -> Result<Option<String>> {
         let printout = if self.all_columns { printout.with_all_columns() } else { printout };
         let mut latex = LatexStyle::default();
@@ -58,7 +58,8 @@ impl OutputArgs {
 
 /// A reader that has had enough, such as `head`, is no error.
 pub fn write_stdout(text: &str) -> Result<()> {
-    match std::io::stdout().write_all(text.as_bytes()) {
+    let mut stdout = std::io::stdout();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => bail!("stdout: {error}"),
         _ => Ok(()),
     }

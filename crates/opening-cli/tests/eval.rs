@@ -36,6 +36,15 @@ fn the_demo_ranks_its_models_by_their_quality_and_then_works_offline() {
 }
 
 #[test]
+fn a_run_that_began_in_f32_goes_on_in_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = format!("eval {ON_DEMO} --run run --limit 1 --no-report --format json");
+    opening(folder.path(), &format!("{line} --precision f32")).succeeds();
+    let resumed = opening(folder.path(), &line).succeeds().says("goes on in it").json();
+    assert_eq!(resumed["run"]["counts"]["reused"], 1);
+}
+
+#[test]
 fn a_missing_runtime_or_model_is_a_clear_error() {
     let folder = tempfile::tempdir().unwrap();
     let eval = || command(folder.path(), &format!("eval {ON_DEMO} --run run"));

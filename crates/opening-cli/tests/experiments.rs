@@ -63,7 +63,7 @@ fn the_builtin_judge_picks_peoples_side_on_rated_images() {
     assert!(clear.len() == 133 && agreed as f64 >= 0.77 * 133.0);
 }
 
-/// The experiment in `docs/training.md`.
+/// The experiment in `docs/measurements.md`.
 #[test]
 fn training_on_synthetic_pairs_beats_the_untrained_judge_on_held_out_tasks() {
     let folder = tempdir().unwrap();

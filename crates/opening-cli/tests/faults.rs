@@ -88,7 +88,9 @@ fn a_full_disk_stops_a_run_and_keeps_what_was_finished() {
     after(&full(160), folder.path(), &eval("cut")).fails_with("cut/store.sqlite: ");
     let resumed = opening(folder.path(), &eval("cut")).succeeds().json();
     assert_eq!(resumed["models"], whole["models"]);
-    assert!(["reused", "judged"].iter().all(|count| resumed["run"]["counts"][count] != 0));
+    assert!(
+        ["reused", "judged"].iter().all(|count| resumed["run"]["counts"][count].as_u64() > Some(0))
+    );
 
     let sample = "sample --benchmark {demo}/benchmark.jsonl --models a,b,c --out out/battles.json";
     opening(folder.path(), sample).succeeds();

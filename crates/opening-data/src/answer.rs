@@ -24,6 +24,10 @@ impl Answer {
     }
 
     /// Writes `steps` as an answer to `instance`, in the shape of the instance itself.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be written, and leaves any earlier one as it was.
     pub fn write(path: impl AsRef<Path>, instance: &Instance, steps: &[StepRecord]) -> Result<()> {
         write_json(path, &Instance { gold: steps.to_vec(), ..instance.clone() })
     }

@@ -101,6 +101,10 @@ impl std::fmt::Display for Battle {
 
 /// Reads a file of battles. Any file that [`Verdicts::read`](crate::Verdicts::read) takes serves
 /// too, if it names the instances. [`write_json`](crate::write_json) writes one.
+///
+/// # Errors
+///
+/// Fails where the file cannot be read, or a record lacks its instance or a model.
 pub fn read_battles(path: impl AsRef<Path>) -> Result<Vec<Battle>> {
     votes::read(path.as_ref(), Battle::parse)
 }

@@ -222,3 +222,11 @@ fn commonest<'a, K: Ord>(named: impl Iterator<Item = (K, &'a str)>) -> BTreeMap<
     };
     counts.into_iter().map(|(key, names)| (key, best(names))).collect()
 }
+
+/// An instance's task: the one that the benchmark lists, or without a benchmark the one in its id.
+pub fn task_of(instance: &str, benchmark: Option<&Benchmark>) -> Option<TaskId> {
+    match benchmark {
+        Some(benchmark) => benchmark.get(instance).map(|instance| instance.task),
+        None => TaskId::of_instance(instance),
+    }
+}

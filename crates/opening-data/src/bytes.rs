@@ -9,6 +9,10 @@ use crate::{Error, Result};
 const START_BYTES: u64 = 4096;
 
 /// Reads a file of at most `limit` bytes.
+///
+/// # Errors
+///
+/// Fails where the file cannot be read, or is over the limit.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read_if(path, limit, |_| Ok(()))
 }

@@ -77,6 +77,10 @@ impl Content {
     }
 
     /// The hash of the texts and of the images' bytes.
+    ///
+    /// # Errors
+    ///
+    /// Fails where an image cannot be read.
     pub fn digest(&self) -> Result<Digest> {
         let mut hasher = Hasher::new("content");
         for step in &self.steps {

@@ -3,7 +3,6 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::Benchmark;
 use crate::fields::Fields;
 
 /// A task and the topic above it. Names vary in real files, so these numbers are the key.
@@ -40,14 +39,6 @@ impl TaskId {
 impl std::fmt::Display for TaskId {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}.{}", self.topic, self.task)
-    }
-}
-
-/// An instance's task: the one that the benchmark lists, or without a benchmark the one in its id.
-pub fn task_of(instance: &str, benchmark: Option<&Benchmark>) -> Option<TaskId> {
-    match benchmark {
-        Some(benchmark) => benchmark.get(instance).map(|instance| instance.task),
-        None => TaskId::of_instance(instance),
     }
 }
 

@@ -55,8 +55,8 @@ impl Instance {
         Self { id: task.instance_id(number), task, number, input, ..Self::default() }
     }
 
-    /// An instance that is known by its id and its category's name. A [`Benchmark`](crate::Benchmark)
-    /// gives the category its number.
+    /// An instance that is known by its id and its category's name. A
+    /// [`Benchmark`](crate::Benchmark) gives the category its number.
     pub fn in_category(
         id: impl Into<String>,
         category: Option<String>,

@@ -53,11 +53,11 @@ mod write;
 
 pub use answer::Answer;
 pub use battle::{Battle, BattleKey, read_battles};
-pub use benchmark::{Benchmark, Question};
+pub use benchmark::{Benchmark, Question, task_of};
 pub use content::{Content, Resolved, Step};
 pub use digest::{Digest, Hasher};
 pub use error::{Error, Result};
-pub use ids::{TaskId, instance_key, task_of};
+pub use ids::{TaskId, instance_key};
 #[cfg(feature = "image")]
 pub use image::RgbImage;
 pub use images::{Image, ImageFormat};
@@ -81,7 +81,8 @@ pub use vist::{Vist, VistStep};
 pub use winner::{Side, Winner};
 pub use write::{write_json, write_json_lines};
 
-/// For the other `opening` crates, which depend on this exact version. It may change in any release.
+/// For the other `opening` crates, which depend on this exact version. It may change in any
+/// release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bytes::read_bytes;

@@ -76,6 +76,10 @@ pub fn model_key(name: &str) -> String {
 /// assert!(typo.to_string().ends_with(r#"did you mean "GPT-4o+DALL-E3"?"#));
 /// # Ok::<(), opening_data::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fails where no known name matches.
 pub fn find_model<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Result<&'a str> {
     let key = model_key(name);
     let mut nearest: Option<(f64, &str)> = None;

@@ -23,7 +23,8 @@ pub struct PairSet {
     pub outputs: Outputs,
     /// The pairs in file order.
     pub battles: Vec<Battle>,
-    /// The people's votes. The files name no raters, so each is called after its place, as `vote 1`.
+    /// The people's votes. The files name no raters, so each is called after its place, as
+    /// `vote 1`.
     pub votes: Vec<Verdict>,
 }
 

@@ -47,6 +47,10 @@ impl Roster {
     }
 
     /// Reads `[{"0": {"name": …, "github": …, "family": …}}, …]`. Only the name is needed.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, or an entry has no name.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let groups = records::read(path.as_ref(), |group| {
             let entry = |(id, value)| {
@@ -69,6 +73,10 @@ impl Roster {
     }
 
     /// Writes the form that [`read`](Self::read) reads.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be written, and leaves any earlier one as it was.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         #[derive(Serialize)]
         struct Released<'a> {
@@ -86,6 +94,10 @@ impl Roster {
     }
 
     /// The entries of these names, in the roster's order. An unknown name is an error.
+    ///
+    /// # Errors
+    ///
+    /// Fails where a name is not in the roster.
     pub fn select(&self, names: &[impl AsRef<str>]) -> Result<Self> {
         let known = || self.entries.iter().map(|entry| entry.model.name.as_str());
         let chosen = names.iter().map(|name| find_model(name.as_ref(), known()).map(model_key));

@@ -34,6 +34,10 @@ fn key(instance: &str, model: &str) -> (String, String) {
 
 impl AnswerSizes {
     /// Reads the answers in some battles. One that is absent stays unknown.
+    ///
+    /// # Errors
+    ///
+    /// Fails where an answer is there and cannot be read.
     pub fn measure<'a>(
         benchmark: &Benchmark,
         outputs: &Outputs,

@@ -5,6 +5,10 @@ use std::path::Path;
 use crate::{Error, Result, bytes, limits};
 
 /// Reads a UTF-8 or UTF-16 file, without its byte-order mark.
+///
+/// # Errors
+///
+/// Fails where the file cannot be read, is over the limit, or is not text in those encodings.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
     read_text_within(path.as_ref(), limits::TEXT_FILE_BYTES)
 }

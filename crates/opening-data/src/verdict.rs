@@ -41,8 +41,15 @@ impl Explanation {
 
 /// A decided battle. The reference scripts read `battle` and `winner`, and ignore the rest.
 ///
-/// Equality leaves out `origin`, `seen`, `reason`, `flipped` and `split`, so a verdict from a file that
-/// does not record them equals the same verdict from its run's store.
+/// Equality leaves out `origin`, `seen`, `reason`, `flipped` and `split`, so a verdict from a file
+/// that does not record them equals the same verdict from its run's store.
+///
+/// ```
+/// use opening_data::{Battle, Verdict, Winner};
+///
+/// let verdict = Verdict::new(Battle::new("0101001", "anole", "Emu2"), Winner::TieA);
+/// assert_eq!(verdict.swapped().winner, Winner::TieB);
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
@@ -188,6 +195,16 @@ impl Verdict {
 }
 
 /// The contents of a verdict file. [`write_json`](crate::write_json) writes one.
+///
+/// ```
+/// use opening_data::Verdicts;
+///
+/// # let demo = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/demo");
+/// # let file = demo.join("../votes/evalica.csv");
+/// let votes = Verdicts::read(file)?;
+/// assert!(!votes.verdicts.is_empty());
+/// # Ok::<(), opening_data::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Verdicts {
@@ -204,6 +221,10 @@ pub struct Verdicts {
 impl Verdicts {
     /// Reads the votes of OpenING, Chatbot Arena, MT-Bench, evalica, Crowd-Kit or AlpacaEval, as
     /// JSON, JSON Lines or CSV. An unknown winner is an error, never a tie.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file or one of its records cannot be read. The error names the record.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let mut not_anonymous = 0;
         let records = votes::read(path.as_ref(), |fields| {

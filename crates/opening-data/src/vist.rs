@@ -30,6 +30,10 @@ pub struct VistStep {
 
 impl Vist {
     /// Reads the file of stories and the file that maps image ids to paths.
+    ///
+    /// # Errors
+    ///
+    /// Fails where either file cannot be read as its layout.
     pub fn read(stories: impl AsRef<Path>, images: impl AsRef<Path>) -> Result<Self> {
         Ok(Self { stories: read_json(stories.as_ref())?, images: read_json(images.as_ref())? })
     }
@@ -49,6 +53,10 @@ impl Vist {
     }
 
     /// Writes the two files that [`read`](Self::read) reads.
+    ///
+    /// # Errors
+    ///
+    /// Fails where either file cannot be written.
     pub fn write(&self, stories: impl AsRef<Path>, images: impl AsRef<Path>) -> Result<()> {
         write_json(stories, &self.stories)?;
         write_json(images, &self.images)

@@ -9,11 +9,19 @@ use serde::Serialize;
 use crate::{Error, Result};
 
 /// Replaces the file with `bytes`, making its folder if need be.
+///
+/// # Errors
+///
+/// Fails where the file cannot be written, and leaves any earlier one as it was.
 pub fn write_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     replace(path.as_ref(), |out| out.write_all(bytes))
 }
 
 /// Replaces the file with indented JSON, as the reference scripts read it.
+///
+/// # Errors
+///
+/// Fails where the file cannot be written, and leaves any earlier one as it was.
 pub fn write_json<T: Serialize + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<()> {
     replace(path.as_ref(), |out| {
         serde_json::to_writer_pretty(&mut *out, value)?;
@@ -22,6 +30,10 @@ pub fn write_json<T: Serialize + ?Sized>(path: impl AsRef<Path>, value: &T) -> R
 }
 
 /// Replaces the file with one JSON record a line.
+///
+/// # Errors
+///
+/// Fails where the file cannot be written, and leaves any earlier one as it was.
 pub fn write_json_lines<T: Serialize>(
     path: impl AsRef<Path>,
     records: impl IntoIterator<Item = T>,

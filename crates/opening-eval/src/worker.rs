@@ -61,7 +61,7 @@ pub(crate) fn open_run(
 ) -> Result<Run> {
     let run = match folder {
         None => Run::in_memory(),
-        Some(folder) if dry_run => Run::rehearse(folder)?,
+        Some(folder) if dry_run => Run::open_dry(folder)?,
         Some(folder) => Run::open(folder)?,
     };
     #[cfg(feature = "openai")]

@@ -11,7 +11,8 @@ pub use probes::{Group, Kind, Probes, UnknownKind, Wordings};
 pub use rated::{RatedPair, RatedSet};
 pub use results::{Biases, ExamFailure, ExamResults, ProbeResult, SetResult, WorstCase};
 
-/// For the other `opening` crates, which depend on this exact version. It may change in any release.
+/// For the other `opening` crates, which depend on this exact version. It may change in any
+/// release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::results::{Decided, Marksheet, ProbeCase};

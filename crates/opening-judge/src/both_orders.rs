@@ -10,6 +10,8 @@ use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair, Pointwise};
 /// disagree are a tie, and the judgement is marked as [`flipped`](Judgement::flipped). The tie
 /// leans as the mean of the probabilities does, or without them as that total does. If either
 /// order fails, so does the pair.
+///
+/// The [crate](crate)'s documentation has an example.
 #[derive(Clone, Debug)]
 pub struct BothOrders<J>(J);
 

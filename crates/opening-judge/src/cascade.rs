@@ -75,7 +75,8 @@ impl Cascade {
 
 impl Judge for Cascade {
     fn identity(&self) -> Identity {
-        let (cheap, costly) = (self.cheap.judge.identity(), self.costly.judge.identity());
+        let cheap = self.cheap.judge.identity();
+        let costly = self.costly.judge.identity();
         Identity::new(format!("{}, then {} under {}", cheap.name, costly.name, self.threshold.0))
             .including("cheap", &cheap)
             .including("costly", &costly)

@@ -71,13 +71,25 @@ pub trait Generator: Send + Sync {
     fn identity(&self, stage: Stage) -> Option<Identity>;
 
     /// Writes an answer to `input`, in the light of a reference answer if there is one.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the model gives no usable script.
     fn write(&self, input: &Content, reference: Option<&Content>) -> Result<Script, JudgeError>;
 
     /// Draws one image.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the model gives no usable image.
     fn draw(&self, prompt: &str) -> Result<Drawing, JudgeError>;
 
     /// Makes sure that images can be drawn, and returns what that cost. A run calls it before the
     /// first script that it pays for.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the image model cannot be used.
     fn try_drawing(&self) -> Result<Usage, JudgeError> {
         Ok(Usage::default())
     }

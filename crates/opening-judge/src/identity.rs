@@ -24,7 +24,8 @@ pub struct Identity {
     pub name: String,
     /// Its settings.
     pub settings: BTreeMap<String, String>,
-    /// The names in it that come from a folder or a file. They are shown, and are not in the digest.
+    /// The names in it that come from a folder or a file. They are shown, and are not in the
+    /// digest.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     nicknames: BTreeSet<String>,
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use opening_data::{Content, Digest, Hasher};
 
-use crate::{Identity, JudgeError, Judgement, Pointwise, Submission};
+use crate::{Capacity, Identity, JudgeError, Judgement, Pointwise, Submission};
 
 /// An input and two answers to it.
 #[derive(Clone, Copy, Debug)]
@@ -34,32 +34,13 @@ impl<'a> Pair<'a> {
     }
 
     /// The hash of all that a judge sees, order included.
+    ///
+    /// # Errors
+    ///
+    /// Fails where an image cannot be read.
     pub fn digest(&self) -> Result<Digest, opening_data::Error> {
         let (input, a, b) = (self.input.digest()?, self.a.digest()?, self.b.digest()?);
         Ok(Hasher::new("pair").part(input).part(a).part(b).finish())
-    }
-}
-
-/// How a judge likes to be called. It never changes a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Capacity {
-    /// Items in one call. A run commits after each call, so a kill loses at most these.
-    pub batch: usize,
-    /// Calls at once.
-    pub concurrency: usize,
-}
-
-impl Capacity {
-    /// So many items in one call, and so many calls at once.
-    pub fn new(batch: usize, concurrency: usize) -> Self {
-        Self { batch, concurrency }
-    }
-}
-
-impl Default for Capacity {
-    fn default() -> Self {
-        Self::new(1, 1)
     }
 }
 
@@ -122,6 +103,10 @@ pub trait Judge: Send + Sync {
     }
 
     /// Judges a single pair.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the judge gives no verdict on it.
     fn judge_one(&self, pair: Pair<'_>) -> Result<Judgement, JudgeError> {
         JudgeError::one_each(self.judge(&[pair]), 1).remove(0)
     }

@@ -7,7 +7,8 @@ use crate::{Identity, Usage};
 
 /// A judge's decision on one [`Pair`](crate::Pair).
 ///
-/// Equality leaves out `reason`, which only words the rest and is lost when the sides are exchanged.
+/// Equality leaves out `reason`, which only words the rest and is lost when the sides are
+/// exchanged.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Judgement {

@@ -20,6 +20,7 @@
 
 mod async_judge;
 mod both_orders;
+mod capacity;
 mod cascade;
 mod combining;
 mod error;
@@ -44,16 +45,18 @@ mod spec;
 mod stop;
 mod usage;
 mod view;
+mod wrapping;
 
 pub use async_judge::AsyncJudge;
 pub use both_orders::BothOrders;
+pub use capacity::Capacity;
 pub use cascade::{Cascade, Threshold};
 pub use error::{ErrorKind, JudgeError};
 pub use fake::FakeJudge;
 pub use function::{FnJudge, FnScorer};
 pub use generator::{Drawing, Generator, Script, ScriptStep, Stage};
 pub use identity::Identity;
-pub use judge::{Capacity, Judge, Pair};
+pub use judge::{Judge, Pair};
 pub use judgement::Judgement;
 pub use official::{Official, Standing};
 pub use panel::Panel;
@@ -75,7 +78,8 @@ pub mod hosted;
 #[cfg(feature = "onnx")]
 pub mod local;
 
-/// For the other `opening` crates, which depend on this exact version. It may change in any release.
+/// For the other `opening` crates, which depend on this exact version. It may change in any
+/// release.
 #[doc(hidden)]
 pub mod internal {
     /// What fitting the built-in judge needs.

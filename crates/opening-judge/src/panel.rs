@@ -7,8 +7,8 @@ use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 /// Asks several judges about every pair.
 ///
 /// A side wins only if more than half of the members say that it does and, where every member has
-/// probabilities, their mean does too. The rest are ties that lean as that mean does, or without
-/// it as the labels do. If a member fails, so does the pair: a smaller panel would be another judge.
+/// probabilities, their mean does too. The rest are ties that lean as that mean does, or without it
+/// as the labels do. If a member fails, so does the pair: a smaller panel would be another judge.
 ///
 /// ```
 /// use opening_data::{Content, Winner};
@@ -27,6 +27,10 @@ pub struct Panel {
 
 impl Panel {
     /// A panel of two judges or more. Box them where their types differ.
+    ///
+    /// # Errors
+    ///
+    /// Fails where there are fewer than two.
     pub fn new<J: Judge + 'static>(
         judges: impl IntoIterator<Item = J>,
     ) -> Result<Self, JudgeError> {

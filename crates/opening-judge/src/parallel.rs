@@ -41,6 +41,10 @@ pub(crate) fn fatal_error<R>(result: &Result<R, JudgeError>) -> Option<&JudgeErr
 /// Gives `perform` the items a batch at a time, and `keep` each batch's results before that thread
 /// takes another. No batch starts after a fatal result or an error from `keep`; the items that
 /// were not reached have `None`.
+///
+/// # Errors
+///
+/// Fails where `keep` does.
 pub fn in_batches<T: Sync, R: Send, E: Send>(
     capacity: Capacity,
     items: &[T],

@@ -1,10 +1,9 @@
-use crate::reward::RewardError;
-use crate::{Judge, JudgeError, Judgement, Marks, Submission};
+use crate::{JudgeError, Judgement, Marks, Submission};
 
 /// The two halves of a judge that scores each answer by itself, and then compares the scores.
 ///
-/// A judge that offers them through [`Judge::pointwise`](crate::Judge::pointwise) rewards a group of
-/// N candidates at the cost of N answers, and can reward one answer alone.
+/// A judge that offers them through [`Judge::pointwise`](crate::Judge::pointwise) rewards a group
+/// of N candidates at the cost of N answers, and can reward one answer alone.
 pub trait Pointwise: Send + Sync {
     /// One result per submission, in order. A result must not depend on the rest of the batch.
     fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>>;
@@ -15,20 +14,4 @@ pub trait Pointwise: Send + Sync {
     ///
     /// Fails where a score is not a finite number.
     fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError>;
-}
-
-/// For a judge that wraps another, and is pointwise only where that one is.
-pub(crate) fn pointwise_of(judge: &dyn Judge) -> Result<&dyn Pointwise, JudgeError> {
-    let refusal = || JudgeError::fatal(RewardError::NotPointwise(judge.identity().name));
-    judge.pointwise().ok_or_else(refusal)
-}
-
-pub(crate) fn score_each(
-    judge: &dyn Judge,
-    submissions: &[Submission<'_>],
-) -> Vec<Result<Marks, JudgeError>> {
-    match pointwise_of(judge) {
-        Ok(pointwise) => pointwise.score_each(submissions),
-        Err(error) => vec![Err(error); submissions.len()],
-    }
 }

@@ -50,7 +50,9 @@ impl FromStr for Price {
 
     fn from_str(text: &str) -> Result<Self, JudgeError> {
         let dollars = |number: &str| number.trim().trim_start_matches('$').parse().ok();
-        let price = text.split_once(',').and_then(|(i, o)| Self::new(dollars(i)?, dollars(o)?));
+        let price = text
+            .split_once(',')
+            .and_then(|(read, written)| Self::new(dollars(read)?, dollars(written)?));
         let shape = "a price is IN,OUT in dollars for a million tokens, such as 2.50,10";
         price.ok_or_else(|| JudgeError::fatal(shape))
     }

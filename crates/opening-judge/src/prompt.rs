@@ -76,6 +76,10 @@ impl Prompt {
     }
 
     /// Reads `{"system": …, "request": …}` from a JSON file.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, or is not such an object.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, JudgeError> {
         Ok(read_settings(path.as_ref(), r#"a prompt, {"system": "…", "request": "…"}"#)?)
     }

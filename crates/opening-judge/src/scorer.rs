@@ -31,6 +31,10 @@ impl<'a> Submission<'a> {
     }
 
     /// The hash of all that a scorer sees.
+    ///
+    /// # Errors
+    ///
+    /// Fails where an image cannot be read.
     pub fn digest(&self) -> Result<Digest, opening_data::Error> {
         let (input, answer) = (self.input.digest()?, self.answer.digest()?);
         Ok(Hasher::new("submission").part(input).part(answer).part(self.task).finish())
@@ -136,6 +140,10 @@ pub trait Scorer: Send + Sync {
     }
 
     /// Scores a single submission.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the scorer gives it no scores.
     fn score_one(&self, submission: Submission<'_>) -> Result<Marks, JudgeError> {
         JudgeError::one_each(self.score(&[submission]), 1).remove(0)
     }

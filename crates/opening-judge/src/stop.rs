@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::pointwise::{pointwise_of, score_each};
+use crate::wrapping::{pointwise_of, score_each};
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair};
 use crate::{Pointwise, Scorer, Submission};
 

@@ -2,7 +2,7 @@
 
 use opening_data::{Content, Step};
 
-use crate::pointwise::{pointwise_of, score_each};
+use crate::wrapping::{pointwise_of, score_each};
 use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair, Pointwise, Submission};
 
 /// The part of the answers that a judge is shown. The input stays whole.

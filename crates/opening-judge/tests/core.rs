@@ -139,3 +139,15 @@ fn specs_parse_or_list_the_judges() {
         assert!(bad.parse::<JudgeSpec>().unwrap_err().cause.contains("builtin"));
     }
 }
+
+#[test]
+#[expect(deprecated)]
+fn a_failed_reward_keeps_its_released_name() {
+    use opening_judge::reward::{Gap, Group, rewards};
+
+    let broken = FakeJudge::from_fn(|_| Err(JudgeError::new(ErrorKind::BadInput, "broken")));
+    let answers = ["a", "b"].map(Content::text);
+    let earned = rewards(&broken, Group::new(&answers[0], &answers)).unwrap();
+    let Gap { candidate, error, .. }: &Gap = &earned.gaps[1];
+    assert_eq!((*candidate, error.kind), (1, ErrorKind::BadInput));
+}

@@ -2,14 +2,11 @@ use opening_data::{Verdict, Winner, find_model};
 use serde::Serialize;
 
 use crate::ballot::Ballots;
-use crate::confusion::{CELLS, Confusion, agreement_rate, cell};
+use crate::confusion::{Agreement, CELLS, Confusion, agreement_rate, cell};
 use crate::matching::{Unmatched, match_battles};
 use crate::names::Names;
 use crate::uncertainty::{SampleBuilder, ratio};
 use crate::{AgreementRule, Bootstrap, Error, Interval, PerAgreementRule, Rate, Warning};
-
-/// Agreement under each [`AgreementRule`].
-pub type Agreement = PerAgreementRule<Rate>;
 
 /// How well a candidate's verdicts agree with a reference's.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -37,7 +34,9 @@ pub struct Agreements {
 /// Several votes on a battle count as their [`majority`](crate::majority). Forfeits are left
 /// out, and so are verdicts that are known to be on different answers.
 ///
-/// A name in `unseen` that matches no model is an error that suggests the nearest.
+/// # Errors
+///
+/// Fails where a name in `unseen` matches no model. The error suggests the nearest.
 pub fn agreement(
     reference: &[Verdict],
     candidate: &[Verdict],
@@ -48,8 +47,8 @@ pub fn agreement(
     let unseen: Vec<&str> = (unseen.iter())
         .map(|name| find_model(name, names.names.iter().copied()))
         .collect::<Result<_, _>>()?;
-    let (reference, candidate) =
-        (Ballots::opinions(reference, &names), Ballots::opinions(candidate, &names));
+    let reference = Ballots::opinions(reference, &names);
+    let candidate = Ballots::opinions(candidate, &names);
     let matching = match_battles(&reference, &candidate);
 
     // In the order of the models' numbers, so that the sides change no draw.
@@ -59,8 +58,8 @@ pub fn agreement(
         (is_unseen, (both.instance, turn(both.reference), turn(both.candidate)))
     });
     let over = |kinds: &[bool]| {
-        let chosen = battles.clone().filter(|battle| kinds.contains(&battle.0));
-        Confusion::of(chosen.map(|battle| battle.1)).agreement(bootstrap)
+        let chosen = battles.clone().filter(|(is_unseen, _)| kinds.contains(is_unseen));
+        Confusion::of(chosen.map(|(_, battle)| battle)).agreement(bootstrap)
     };
     let mut split = SampleBuilder::default();
     for (is_unseen, (instance, x, y)) in battles.clone() {
@@ -68,9 +67,9 @@ pub fn agreement(
     }
     let harmonic = bootstrap.run_each(&split.finish(2 * CELLS), |counts| {
         AgreementRule::ALL.map(|rule| {
-            let (x, y) =
-                (agreement_rate(&counts[..CELLS], rule)?, agreement_rate(&counts[CELLS..], rule)?);
-            Some(ratio(2.0 * x * y, x + y).unwrap_or(0.0))
+            let seen_rate = agreement_rate(&counts[..CELLS], rule)?;
+            let unseen_rate = agreement_rate(&counts[CELLS..], rule)?;
+            Some(ratio(2.0 * seen_rate * unseen_rate, seen_rate + unseen_rate).unwrap_or(0.0))
         })
     });
     let all = over(&[false, true]);

@@ -60,9 +60,12 @@ impl<'a> Ballot<'a> {
         };
         let mut votes: Vec<_> = self.votes.iter().map(turned).collect();
         votes.sort_unstable();
-        (votes.chunk_by(|x, y| x.0.is_some() && x.0 == y.0))
-            .map(|own| (own[0].0, Count::of(own.iter().map(|vote| vote.1)).majority()))
-            .collect()
+        let by_rater = votes.chunk_by(|(x, _), (y, _)| x.is_some() && x == y);
+        let majority = |own: &[(Option<&'a str>, Winner)]| {
+            let (rater, _) = own[0];
+            (rater, Count::of(own.iter().map(|&(_, winner)| winner)).majority())
+        };
+        by_rater.map(majority).collect()
     }
 
     pub(crate) fn winner(&self) -> Winner {
@@ -153,9 +156,11 @@ impl<'a> Ballots<'a> {
             without_instance += usize::from(instance.is_empty());
         }
         for ballot in by_battle.values_mut() {
-            if 2 * ballot.votes.iter().filter(|vote| vote.1).count() > ballot.votes.len() {
+            // A battle takes the sides on which most of its votes saw it.
+            let swapped_votes = ballot.votes.iter().filter(|&&(_, swapped)| swapped).count();
+            if 2 * swapped_votes > ballot.votes.len() {
                 ballot.models.reverse();
-                ballot.votes.iter_mut().for_each(|vote| vote.1 = !vote.1);
+                ballot.votes.iter_mut().for_each(|(_, swapped)| *swapped = !*swapped);
             }
         }
         Self { by_battle, votes, left_out: verdicts.len() - votes, without_instance }

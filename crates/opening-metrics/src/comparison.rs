@@ -133,9 +133,11 @@ pub fn compare_scores<'a>(
     let models = AnswerMeans::all(scores);
     let compare = |(x, y): (&AnswerMeans<'a>, &AnswerMeans<'a>)| {
         let mut gaps: Vec<(&str, f64)> = x.shared(y).map(|(id, x, y)| (id, x - y)).collect();
-        let behind = gaps.iter().map(|gap| gap.1).sum::<f64>() < 0.0;
-        let (first, second) = if behind { (y, x) } else { (x, y) };
-        gaps.iter_mut().filter(|_| behind).for_each(|gap| gap.1 = -gap.1);
+        let is_behind = gaps.iter().map(|(_, gap)| gap).sum::<f64>() < 0.0;
+        let (first, second) = if is_behind { (y, x) } else { (x, y) };
+        if is_behind {
+            gaps.iter_mut().for_each(|(_, gap)| *gap = -*gap);
+        }
         Comparison {
             first: first.name.into(),
             second: second.name.into(),

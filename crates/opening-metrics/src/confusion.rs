@@ -3,7 +3,10 @@
 use opening_data::Winner;
 
 use crate::uncertainty::{Sample, SampleBuilder, ratio};
-use crate::{Agreement, AgreementRule, Bootstrap, Estimate, PerAgreementRule, Rate};
+use crate::{AgreementRule, Bootstrap, Estimate, PerAgreementRule, Rate};
+
+/// Agreement under each [`AgreementRule`].
+pub type Agreement = PerAgreementRule<Rate>;
 
 const LABELS: usize = Winner::ALL.len();
 /// The slots of one confusion matrix.
@@ -14,15 +17,19 @@ pub(crate) fn cell(x: Winner, y: Winner) -> usize {
 }
 
 fn cells(counts: &[f64]) -> impl Iterator<Item = (Winner, Winner, f64)> {
-    let labels = |at: usize| (Winner::ALL[at / LABELS], Winner::ALL[at % LABELS]);
     let filled = counts.iter().enumerate().filter(|(_, count)| **count > 0.0);
-    filled.map(move |(at, &count)| (labels(at).0, labels(at).1, count))
+    filled.map(|(at, &count)| (Winner::ALL[at / LABELS], Winner::ALL[at % LABELS], count))
 }
 
 /// The battles agreed on, and those that the rule counts.
 fn agreed(counts: &[f64], rule: AgreementRule) -> (f64, f64) {
     let credits = cells(counts).filter_map(|(x, y, count)| Some((rule.credit(x, y)?, count)));
-    credits.fold((0.0, 0.0), |(sum, all), (credit, count)| (sum + credit * count, all + count))
+    let (mut agreed, mut battles) = (0.0, 0.0);
+    for (credit, count) in credits {
+        agreed += credit * count;
+        battles += count;
+    }
+    (agreed, battles)
 }
 
 pub(crate) fn agreement_rate(counts: &[f64], rule: AgreementRule) -> Option<f64> {
@@ -67,7 +74,8 @@ impl Confusion {
         let rates = |counts: &[f64]| AgreementRule::ALL.map(|rule| agreement_rate(counts, rule));
         let (series, totals) = (bootstrap.run_each(&self.0, rates), self.0.totals());
         Agreement::from_fn(|rule| {
-            Rate::from_series(series[rule as usize].clone(), agreed(&totals, rule).1 as usize)
+            let (_, battles) = agreed(&totals, rule);
+            Rate::from_series(series[rule as usize].clone(), battles as usize)
         })
     }
 
@@ -75,7 +83,8 @@ impl Confusion {
         let kappas = |counts: &[f64]| AgreementRule::ALL.map(|rule| kappa(counts, rule));
         let (series, totals) = (bootstrap.run_each(&self.0, kappas), self.0.totals());
         PerAgreementRule::from_fn(|rule| {
-            series[rule as usize].clone().coefficient(agreed(&totals, rule).1 as usize)
+            let (_, battles) = agreed(&totals, rule);
+            series[rule as usize].clone().coefficient(battles as usize)
         })
     }
 }

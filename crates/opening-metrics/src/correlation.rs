@@ -98,7 +98,9 @@ pub(crate) fn ranks(values: &[f64]) -> Vec<f64> {
 fn kendall(sorted: &[(f64, f64)]) -> Option<f64> {
     let (xs, mut ys): (Vec<f64>, Vec<f64>) = sorted.iter().copied().unzip();
     let discordant = sort_counting_inversions(&mut ys) as f64;
-    let (all, tied_x, tied_y) = (pairs_among(sorted.len()), tied_pairs(&xs), tied_pairs(&ys));
+    let all = pairs_among(sorted.len());
+    let tied_x = tied_pairs(&xs);
+    let tied_y = tied_pairs(&ys);
     let untied = all - tied_x - tied_y + tied_pairs(sorted);
     ratio(untied - 2.0 * discordant, ((all - tied_x) * (all - tied_y)).sqrt())
 }

@@ -25,6 +25,8 @@ pub enum RankedBy {
 }
 
 /// Models ranked by their force-divided win rate, or by rating where their opponents were uneven.
+///
+/// The [crate](crate)'s documentation has an example.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Leaderboard {

@@ -59,13 +59,14 @@ mod warning;
 mod weaknesses;
 mod wins;
 
-pub use agreement::{Agreement, Agreements, agreement};
+pub use agreement::{Agreements, agreement};
 pub use agreement_rule::{AgreementRule, PerAgreementRule};
 pub use audit::{Audit, AuditOptions, JudgeAudit, JudgeComparison, TopicAgreement, audit};
 pub use audit::{Bias, Calibration, CalibrationBin, ModelBias};
 pub use ballot::majority;
 pub use breakdown::{Breakdown, GroupLeaderboard, by_task, by_topic};
 pub use comparison::{Comparison, Comparisons, compare_scores, compare_win_rates};
+pub use confusion::Agreement;
 pub use correction::{Corrected, CorrectedStanding, corrected_win_rates};
 pub use correlation::{Correlation, correlate_models, correlate_scores, correlation};
 pub use dissent::Dissent;

@@ -63,10 +63,11 @@ pub(crate) fn match_battles<'a>(
             continue;
         }
         let same_sides = ours.models == theirs.models;
+        let (instance_id, ..) = key;
         battles.push(Matched {
             key,
             // Either set may be the one that knows the question.
-            instance: if ours.cluster() == key.0 { theirs.cluster() } else { ours.cluster() },
+            instance: if ours.cluster() == instance_id { theirs.cluster() } else { ours.cluster() },
             models: ours.models,
             reference: ours.winner(),
             candidate: if same_sides { theirs.winner() } else { theirs.winner().swapped() },

@@ -160,8 +160,10 @@ fn named_pairs<'a>(
     votes: &[(Option<&'a str>, Winner)],
 ) -> impl Iterator<Item = ([&'a str; 2], usize)> {
     // Unnamed votes are sorted first.
-    let named = &votes[votes.partition_point(|vote| vote.0.is_none())..];
-    pairs(named).filter_map(|(x, y)| Some(([x.0?, y.0?], cell(x.1, y.1))))
+    let named = &votes[votes.partition_point(|(rater, _)| rater.is_none())..];
+    pairs(named).filter_map(|((first, first_vote), (second, second_vote))| {
+        Some(([first?, second?], cell(first_vote, second_vote)))
+    })
 }
 
 const SUMS: usize = 8;
@@ -170,7 +172,7 @@ const SUMS: usize = 8;
 /// its votes for the one and by 1 for the other.
 fn sums(votes: &[(Option<&str>, Winner)], rule: AgreementRule) -> [f64; SUMS] {
     let (mut classes, mut with_themselves) = ([0.0; 3], 0.0);
-    for vote in votes.iter().filter_map(|vote| rule.classes(vote.1)) {
+    for vote in votes.iter().filter_map(|&(_, winner)| rule.classes(winner)) {
         classes = std::array::from_fn(|class| classes[class] + vote[class]);
         with_themselves += dot(vote, vote);
     }
@@ -184,21 +186,31 @@ fn sums(votes: &[(Option<&str>, Winner)], rule: AgreementRule) -> [f64; SUMS] {
 
 /// In the order of [`Coefficients`].
 fn coefficients(totals: &[f64], rule: AgreementRule) -> [Option<f64>; 4] {
-    let [(agreed, votes, same), (mean_agreed, battles, mean_same)] = [0, 4].map(|at| {
-        let classes = [totals[at + 1], totals[at + 2], totals[at + 3]];
-        (totals[at], classes.iter().sum::<f64>(), dot(classes, classes))
-    });
-    let alpha = ratio((votes - 1.0) * (votes - agreed), votes * votes - same);
-    let fleiss = ratio(mean_agreed * battles - mean_same, battles * battles - mean_same);
+    // Each half of the sums is the agreement, then the votes in each class. Their squares give the
+    // agreement that chance would.
+    let half = |start: usize| {
+        let classes = [totals[start + 1], totals[start + 2], totals[start + 3]];
+        (totals[start], classes.iter().sum::<f64>(), dot(classes, classes))
+    };
+    let (agreed, votes, by_chance) = half(0);
+    let disagreement_over_chance =
+        ratio((votes - 1.0) * (votes - agreed), votes * votes - by_chance);
+    let alpha = disagreement_over_chance.map(|disagreement| 1.0 - disagreement);
+
+    let (mean_agreed, battles, by_chance) = half(SUMS / 2);
+    let fleiss = ratio(mean_agreed * battles - by_chance, battles * battles - by_chance);
+
     let (mut weighted, mut shared) = (0.0, 0.0);
     for counts in totals[SUMS..].chunks(CELLS) {
         if let Some(kappa) = kappa(counts, rule) {
             let battles: f64 = counts.iter().sum();
-            (weighted, shared) = (weighted + kappa * battles, shared + battles);
+            weighted += kappa * battles;
+            shared += battles;
         }
     }
     let agreement = ratio(mean_agreed, battles).map(|share| share.min(1.0));
-    [agreement, ratio(weighted, shared), fleiss, alpha.map(|disagreed| 1.0 - disagreed)]
+    let mean_cohen = ratio(weighted, shared);
+    [agreement, mean_cohen, fleiss, alpha]
 }
 
 fn each_against_the_rest(battles: &[Voted<'_>], bootstrap: &Bootstrap) -> Vec<RaterStanding> {
@@ -216,7 +228,8 @@ fn each_against_the_rest(battles: &[Voted<'_>], bootstrap: &Bootstrap) -> Vec<Ra
     }
     let rater = |(name, (votes, compared)): (&str, _)| {
         let confusion = Confusion::of(compared);
-        let (agreement, kappa) = (confusion.agreement(bootstrap), confusion.kappa(bootstrap));
+        let agreement = confusion.agreement(bootstrap);
+        let kappa = confusion.kappa(bootstrap);
         RaterStanding { name: name.into(), votes, agreement, kappa }
     };
     raters.into_iter().map(rater).collect()

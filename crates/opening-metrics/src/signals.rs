@@ -82,7 +82,8 @@ impl KnownSignal {
     }
 
     fn is_shortcoming(&self, own: &Signals, rival: &Signals) -> bool {
-        // A fault that does not apply is absent, but a merit that does not apply cannot be compared.
+        // A fault that does not apply is absent, but a merit that does not apply cannot be
+        // compared.
         let value = |of: &Signals| of.get(self.name).copied().or((!self.is_merit()).then_some(0.0));
         value(own)
             .zip(value(rival))

@@ -91,7 +91,7 @@ fn some_of(models: &[String]) -> String {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rough = format!("intervals from fewer than {FEW_INSTANCES} instances are rough");
-        let bounded = "one imagined tie keeps the rating finite";
+        let bounded = "a pseudo-count of one tie keeps the rating finite";
         match self {
             Self::FewInstances(count) => write!(f, "{rough}, and these have {count}"),
             Self::ThinModels(models) => write!(f, "{rough}: {}", some_of(models)),

@@ -32,8 +32,8 @@ impl Packages {
         Self(chosen.into_iter().chain(listed).filter(|folder| folder.is_absolute()).collect())
     }
 
-    /// The library of `onnxruntime-gpu`.
-    pub(crate) fn gpu_runtime(&self) -> Result<PathBuf> {
+    /// The library of `onnxruntime-gpu`, to use the GPU of this index with.
+    pub(crate) fn gpu_runtime(&self, index: u16) -> Result<PathBuf> {
         let gpu_runtime_in = |packages: &PathBuf| {
             let folder = packages.join("onnxruntime/capi");
             file_in(&folder, "onnxruntime_providers_cuda.")?;
@@ -41,7 +41,7 @@ impl Packages {
         };
         self.0.iter().find_map(gpu_runtime_in).ok_or_else(|| {
             Error::Device(format!(
-                "cannot use a GPU: onnxruntime-gpu is not installed; run {INSTALL}, or set \
+                "cannot use cuda:{index}: onnxruntime-gpu is not installed; run {INSTALL}, or set \
                  ORT_DYLIB_PATH to its library"
             ))
         })
@@ -101,9 +101,9 @@ mod tests {
         let cpu = install("cpu", &["libonnxruntime.so.1.32.0"]);
         let gpu = install("gpu", &["libonnxruntime.so.1.32.0", "libonnxruntime_providers_cuda.so"]);
 
-        let refusal = Packages(vec![cpu.clone()]).gpu_runtime().unwrap_err().to_string();
+        let refusal = Packages(vec![cpu.clone()]).gpu_runtime(0).unwrap_err().to_string();
         assert!(refusal.contains(INSTALL), "{refusal}");
-        let found = Packages(vec![cpu, gpu.clone()]).gpu_runtime().unwrap();
+        let found = Packages(vec![cpu, gpu.clone()]).gpu_runtime(0).unwrap();
         assert_eq!(found, gpu.join("onnxruntime/capi/libonnxruntime.so.1.32.0"));
     }
 }

@@ -60,6 +60,10 @@ impl fmt::Display for Status {
 const ON_FIRST_USE: &str = "downloaded on first use";
 
 /// Loads ONNX Runtime if it is here, tries the devices, and looks for `models` in the Hub's cache.
+///
+/// # Errors
+///
+/// Fails where the cache folders cannot be found.
 pub fn diagnose(models: &[&str], options: &ModelOptions) -> Result<Diagnosis> {
     let finding = |name: &str, (status, detail)| Finding { name: name.into(), status, detail };
     let runtime = finding("ONNX Runtime", runtime(options));
@@ -103,7 +107,7 @@ fn cuda(runtime: Status, options: &ModelOptions) -> (Status, String) {
     if runtime::chosen().is_none() {
         // The CPU's library is loaded by now, so the GPU's can only be looked for.
         let packages = Packages::find(options);
-        return match packages.gpu_runtime().map(|file| (file, packages.load_nvidia_libraries())) {
+        return match packages.gpu_runtime(0).map(|file| (file, packages.load_nvidia_libraries())) {
             Ok((file, None)) => (Status::Ready, file.display().to_string()),
             Ok((_, Some(missing))) => (Status::Absent, missing),
             Err(error) => (Status::Absent, error.to_string()),

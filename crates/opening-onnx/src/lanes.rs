@@ -1,7 +1,8 @@
 //! Runs several small items at once, each on its own share of the cores.
 //!
-//! An int8 product is too quick to split well: two threads on one image gain 1.6 times, and on two
-//! images 1.9 times. ONNX Runtime fixes a session's threads, so each lane has a session of its own.
+//! An int8 product is too quick to split well: two threads finish two images sooner by taking one
+//! each than by sharing both. ONNX Runtime fixes a session's threads, so each lane has a session of
+//! its own.
 
 use std::cell::Cell;
 use std::num::NonZeroUsize;

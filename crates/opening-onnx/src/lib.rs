@@ -44,7 +44,8 @@ pub use provenance::Provenance;
 pub use runtime::{environment, use_environment};
 pub use vlm::{Chat, EncodedImage, ImageSize, Part, PixelBudget, PreparedImage, Tokens, Vlm};
 
-/// For the other `opening` crates, which depend on this exact version. It may change in any release.
+/// For the other `opening` crates, which depend on this exact version. It may change in any
+/// release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bounded::BoundedCache;

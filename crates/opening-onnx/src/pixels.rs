@@ -48,7 +48,8 @@ impl Preprocessor {
             PILLOW_BICUBIC => FilterType::CatmullRom,
             other => return Err(config.unsupported("resample", other)),
         };
-        let (mean, std) = (config.get_or("image_mean", mean)?, config.get_or("image_std", std)?);
+        let mean = config.get_or("image_mean", mean)?;
+        let std = config.get_or("image_std", std)?;
         Ok(Self { filter, mean, std })
     }
 

@@ -40,9 +40,11 @@ pub fn environment(options: &ModelOptions) -> Result<Environment> {
         Some(path) => path.canonicalize().map_err(|cause| {
             Error::Runtime(format!("ORT_DYLIB_PATH is {}: {cause}", path.display()))
         })?,
-        None if options.device != Device::Cpu => Packages::find(options).gpu_runtime()?,
         None => {
-            let path = fetch::library::get(options)?;
+            let path = match options.device {
+                Device::Cpu => fetch::library::get(options)?,
+                Device::Cuda(index) => Packages::find(options).gpu_runtime(index)?,
+            };
             path.canonicalize().map_err(Error::io(&path))?
         }
     };

@@ -1,17 +1,20 @@
 //! The attempts at one request: in other dialects, after passing faults, and through an outage.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::body::Body;
 use crate::chat::{as_completion, check_version, is_from_ollama};
-use crate::client::read;
 use crate::dialect::Dialect;
 use crate::fault::{Fault, Reach};
-use crate::gate::lock;
-use crate::request::{Body, Request, Route};
-use crate::{Client, Error, ErrorKind, Limits, Receipt};
+use crate::gate::{Gate, lock};
+use crate::health::Health;
+use crate::request::{Request, Route};
+use crate::transport::Transport;
+use crate::{Error, ErrorKind, Ledger, Limits, Receipt};
 
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 /// A server that asks for more has in effect said "not today".
@@ -20,8 +23,20 @@ const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
 const RETRY_THAT_PACES_AN_OUTAGE: u32 = 3;
 const MOST_MODELS_LISTED: usize = 100;
 
+/// The way to one server, and all that its requests have learnt of it.
+pub(crate) struct Server {
+    pub(crate) transport: Transport,
+    pub(crate) limits: Limits,
+    pub(crate) ledger: Ledger,
+    pub(crate) gate: Gate,
+    pub(crate) dialect: Mutex<Dialect>,
+    pub(crate) health: Health,
+    /// The names of the server's models, once they have been asked for.
+    pub(crate) models: OnceLock<Vec<String>>,
+}
+
 pub(crate) struct Call<'a, R> {
-    client: &'a Client,
+    server: &'a Server,
     request: &'a R,
     dialect: Dialect,
     /// The dialects that this request has been turned away in.
@@ -29,8 +44,8 @@ pub(crate) struct Call<'a, R> {
 }
 
 impl<'a, R: Request> Call<'a, R> {
-    pub(crate) fn new(client: &'a Client, request: &'a R) -> Self {
-        Self { client, request, dialect: lock(&client.dialect).clone(), abandoned: Vec::new() }
+    pub(crate) fn new(server: &'a Server, request: &'a R) -> Self {
+        Self { server, request, dialect: lock(&server.dialect).clone(), abandoned: Vec::new() }
     }
 
     pub(crate) fn once(mut self) -> Result<R::Reply, Error> {
@@ -38,7 +53,7 @@ impl<'a, R: Request> Call<'a, R> {
     }
 
     pub(crate) fn with_retries(mut self) -> Result<R::Reply, Error> {
-        let Client { limits, gate, .. } = self.client;
+        let Server { limits, gate, .. } = self.server;
         let (mut retries, mut last_failure) = (0, Instant::now());
         loop {
             let fault = match self.attempt() {
@@ -67,7 +82,7 @@ impl<'a, R: Request> Call<'a, R> {
 
     /// Lets a request whose retries are spent go on, if the server is down and there is time left.
     fn go_on_waiting(&self, fault: &Fault, last_failure: Instant) -> Result<(), Error> {
-        let Client { limits, health, ledger, transport, .. } = self.client;
+        let Server { limits, health, ledger, transport, .. } = self.server;
         let last_answer = health.last_answer();
         let by_default =
             (last_answer.is_some() && limits.retries > 0).then_some(Limits::OUTAGE_WAIT);
@@ -104,7 +119,7 @@ impl<'a, R: Request> Call<'a, R> {
 
     /// Sends the request, and again for as long as the answer shows how else to put it.
     fn attempt(&mut self) -> Result<R::Reply, Box<Fault>> {
-        let Client { gate, dialect: known, .. } = self.client;
+        let Server { gate, dialect: known, .. } = self.server;
         let _place = gate.enter(self.request.estimate().input_tokens).map_err(Fault::from)?;
         if self.abandoned.is_empty() {
             self.dialect = lock(known).clone();
@@ -133,9 +148,9 @@ impl<'a, R: Request> Call<'a, R> {
             let (route, body) = self.request.body(&self.dialect).map_err(Fault::from)?;
             let next = match self.post(route, &body) {
                 Ok(reply) if route == Route::Chat && is_from_ollama(&reply) => {
-                    let version = self.client.transport.get(Route::OllamaVersion).ok();
+                    let version = self.server.transport.get(Route::OllamaVersion).ok();
                     check_version(version).map_err(Fault::from)?;
-                    lock(&self.client.dialect).is_ollama = true;
+                    lock(&self.server.dialect).is_ollama = true;
                     let mut own_route = self.dialect.clone();
                     own_route.is_ollama = true;
                     own_route
@@ -155,7 +170,7 @@ impl<'a, R: Request> Call<'a, R> {
     }
 
     fn post(&self, route: Route, body: &Body) -> Result<Value, Box<Fault>> {
-        let Client { transport, ledger, health, .. } = self.client;
+        let Server { transport, ledger, health, .. } = self.server;
         let estimate = self.request.estimate();
         ledger.reserve(estimate).map_err(Fault::from)?;
         let mut reply = transport.post(route, body);
@@ -172,8 +187,8 @@ impl<'a, R: Request> Call<'a, R> {
 
     /// The end of the message about an unknown model, with the likeliest names first.
     fn models_on_offer(&self) -> String {
-        let names = self.client.models.get_or_init(|| {
-            let list = self.client.transport.get(Route::Models).unwrap_or_default();
+        let names = self.server.models.get_or_init(|| {
+            let list = self.server.transport.get(Route::Models).unwrap_or_default();
             let models = list["data"].as_array().into_iter().flatten();
             models.filter_map(|model| Some(model["id"].as_str()?.to_owned())).collect()
         });
@@ -188,6 +203,14 @@ impl<'a, R: Request> Call<'a, R> {
             (listed, rest) => format!("; it offers {} and {} more", listed.join(", "), rest.len()),
         }
     }
+}
+
+pub(crate) fn read<R: Request>(
+    request: &R,
+    reply: &Value,
+    dialect: &Dialect,
+) -> Result<R::Reply, Error> {
+    request.read(reply, dialect).map_err(|e| Error { receipt: Some(Receipt::of(reply)), ..e })
 }
 
 fn backoff(limits: &Limits, retries: u32) -> Duration {

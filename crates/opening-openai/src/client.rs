@@ -2,16 +2,14 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use serde_json::Value;
-
-use crate::call::Call;
+use crate::call::{Call, Server, read};
 use crate::dialect::Dialect;
 use crate::gate::Gate;
 use crate::health::Health;
 use crate::request::Request;
 use crate::transport::Transport;
 use crate::{ChatReply, ChatRequest, Endpoint, Error, ErrorKind};
-use crate::{ImageReply, ImageRequest, Ledger, Limits, Receipt};
+use crate::{ImageReply, ImageRequest, Ledger, Limits};
 
 /// A connection to one model's server. After a fatal error other than an outage, it sends nothing
 /// for a minute.
@@ -19,24 +17,23 @@ use crate::{ImageReply, ImageRequest, Ledger, Limits, Receipt};
 /// Where the server rejects a request by naming one of its optional fields, the request is sent
 /// again without it, and if that helps the field is left out from then on. Ollama is asked on its
 /// own route. Nothing else of a request ever changes.
+///
+/// The [crate](crate)'s documentation has an example.
 pub struct Client {
-    pub(crate) transport: Transport,
-    pub(crate) limits: Limits,
-    pub(crate) ledger: Ledger,
-    pub(crate) gate: Gate,
-    pub(crate) dialect: Mutex<Dialect>,
-    pub(crate) health: Health,
-    /// The names of the server's models, once they have been asked for.
-    pub(crate) models: OnceLock<Vec<String>>,
+    server: Server,
 }
 
 impl Client {
     /// Makes the client. Nothing is sent yet.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the server needs a key and has none.
     pub fn new(endpoint: &Endpoint, limits: Limits, ledger: Ledger) -> Result<Self, Error> {
         if ledger.is_live() && endpoint.lacks_needed_key() {
             return Err(Error::fatal("OpenAI needs a key: set OPENAI_API_KEY, or give a base URL"));
         }
-        Ok(Self {
+        let server = Server {
             transport: Transport::new(endpoint, &limits),
             limits,
             ledger,
@@ -44,35 +41,50 @@ impl Client {
             dialect: Mutex::new(Dialect::at_first(endpoint)),
             health: Health::default(),
             models: OnceLock::new(),
-        })
+        };
+        Ok(Self { server })
     }
 
     /// How many threads keep it busy: a few more than may send, so that the next requests are
     /// ready, or one where it is offline, so that a batch's lines keep their order.
     pub fn threads(&self) -> usize {
-        let sending = self.limits.concurrency.max(1);
-        if self.ledger.is_live() { sending.saturating_add(sending / 4) } else { 1 }
+        let sending = self.server.limits.concurrency.max(1);
+        if self.server.ledger.is_live() { sending.saturating_add(sending / 4) } else { 1 }
     }
 
     /// Asks for a chat completion.
+    ///
+    /// # Errors
+    ///
+    /// Fails where no usable reply comes, after any retries. The error's kind says what can be
+    /// done.
     pub fn chat(&self, request: &ChatRequest) -> Result<ChatReply, Error> {
         self.call(request)
     }
 
     /// Asks for an image.
+    ///
+    /// # Errors
+    ///
+    /// Fails where no usable reply comes, after any retries. The error's kind says what can be
+    /// done.
     pub fn draw(&self, request: &ImageRequest) -> Result<ImageReply, Error> {
         self.call(request)
     }
 
     fn call<R: Request>(&self, request: &R) -> Result<R::Reply, Error> {
-        if !self.ledger.is_live() {
+        if !self.server.ledger.is_live() {
             let dialect = Dialect::of_batches();
             let (route, body) = request.body(&dialect)?;
-            return read(request, &self.ledger.look_up(route, body, request.estimate())?, &dialect);
+            return read(
+                request,
+                &self.server.ledger.look_up(route, body, request.estimate())?,
+                &dialect,
+            );
         }
-        let result = Call::new(self, request).with_retries();
+        let result = Call::new(&self.server, request).with_retries();
         match result {
-            Err(error) if is_rejection(&error) && self.health.rejected() => {
+            Err(error) if is_rejection(&error) && self.server.health.rejected() => {
                 Err(self.stop_if_all_are_rejected(request).unwrap_or(error))
             }
             result => result,
@@ -82,9 +94,9 @@ impl Client {
     /// A bad key or spent credit comes from some servers as a plain 400, in words that no list
     /// would cover. A request whose content cannot be at fault tells it from a run of bad items.
     fn stop_if_all_are_rejected(&self, request: &impl Request) -> Option<Error> {
-        let error = Call::new(self, &request.control()).once().err()?;
+        let error = Call::new(&self.server, &request.control()).once().err()?;
         let fatal = Error::fatal(format!("{error}; it rejects even a small test request"));
-        is_rejection(&error).then_some(fatal).inspect(|fatal| self.gate.stop(fatal))
+        is_rejection(&error).then_some(fatal).inspect(|fatal| self.server.gate.stop(fatal))
     }
 }
 
@@ -93,16 +105,8 @@ fn is_rejection(error: &Error) -> bool {
     matches!(error.kind, ErrorKind::BadRequest | ErrorKind::TooLong) && error.receipt.is_none()
 }
 
-pub(crate) fn read<R: Request>(
-    request: &R,
-    reply: &Value,
-    dialect: &Dialect,
-) -> Result<R::Reply, Error> {
-    request.read(reply, dialect).map_err(|e| Error { receipt: Some(Receipt::of(reply)), ..e })
-}
-
 impl std::fmt::Debug for Client {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Client").field("limits", &self.limits).finish_non_exhaustive()
+        f.debug_struct("Client").field("limits", &self.server.limits).finish_non_exhaustive()
     }
 }

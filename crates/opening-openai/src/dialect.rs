@@ -5,64 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use crate::Endpoint;
-use crate::request::Body;
-
-/// A field that some servers refuse, and that a request can do without.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Field {
-    Temperature,
-    Logprobs,
-    MaxCompletionTokens,
-    MaxTokens,
-    Schema,
-    OllamaSchema,
-    ToolChoice,
-    ImageFormat,
-}
-
-impl Field {
-    pub(crate) fn key(self) -> &'static str {
-        match self {
-            Self::Temperature => "temperature",
-            Self::Logprobs => "logprobs",
-            Self::MaxCompletionTokens => "max_completion_tokens",
-            Self::MaxTokens => "max_tokens",
-            Self::Schema | Self::ImageFormat => "response_format",
-            Self::OllamaSchema => "format",
-            Self::ToolChoice => "tool_choice",
-        }
-    }
-
-    /// What servers call it, in lower case and without spaces or signs.
-    fn names(self) -> &'static [&'static str] {
-        match self {
-            Self::Temperature => &["temperature"],
-            Self::Logprobs => &["logprob"],
-            Self::MaxCompletionTokens => &["maxcompletiontokens"],
-            Self::MaxTokens => &["maxtokens"],
-            Self::Schema | Self::OllamaSchema => {
-                &["responseformat", "schema", "structuredoutput", "jsonmode", "grammar", "guided"]
-            }
-            Self::ToolChoice => &["toolchoice"],
-            Self::ImageFormat => &["responseformat", "b64json"],
-        }
-    }
-
-    /// Where a complaint first names it.
-    fn place_in(self, complaint: &str) -> Option<usize> {
-        let letters = String::from_iter(complaint.chars().filter(char::is_ascii_alphanumeric));
-        let letters = letters.to_lowercase();
-        self.names().iter().filter_map(|name| letters.find(name)).min()
-    }
-
-    fn other_name_of_cap(self) -> Option<Self> {
-        match self {
-            Self::MaxTokens => Some(Self::MaxCompletionTokens),
-            Self::MaxCompletionTokens => Some(Self::MaxTokens),
-            _ => None,
-        }
-    }
-}
+use crate::body::{Body, Field};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Dialect {

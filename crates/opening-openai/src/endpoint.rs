@@ -29,6 +29,10 @@ impl Endpoint {
     pub const OPENAI: &str = "https://api.openai.com/v1";
 
     /// A server with no key. `/chat/completions` and the other routes follow `base_url`.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the address is not one of HTTP, or holds a password or a query.
     pub fn new(base_url: &str) -> Result<Self, Error> {
         // The URL is not repeated in these messages, since it might hold a secret.
         let url =
@@ -46,6 +50,10 @@ impl Endpoint {
     }
 
     /// Adds a key, without the white space around it. A blank one is no key.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the key cannot stand in a header.
     pub fn with_key(self, key: &str) -> Result<Self, Error> {
         let key = key.trim();
         if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
@@ -57,6 +65,10 @@ impl Endpoint {
     }
 
     /// Uses Azure's routes and header. The base URL is then the resource's, with no path.
+    ///
+    /// # Errors
+    ///
+    /// Fails where that is no name of a deployment.
     pub fn on_azure(self, deployment: &str, api_version: &str) -> Result<Self, Error> {
         let plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         if !deployment.chars().all(plain) || deployment.trim_matches('.').is_empty() {

@@ -96,7 +96,8 @@ impl Fault {
         let field = |name: &str| error[name].as_str().unwrap_or_default();
         let message = excerpt(message_of(error).as_deref().unwrap_or(body).trim(), 400);
         let codes = format!("{} {}", field("code"), field("type")).to_lowercase();
-        let (param, all) = (field("param"), format!("{codes} {}", message.to_lowercase()));
+        let param = field("param");
+        let all = format!("{codes} {}", message.to_lowercase());
         let has = |text: &str, words: &[&str]| words.iter().any(|word| text.contains(word));
 
         let about_content = ["messages", "prompt", "input"].iter().any(|p| param.starts_with(p));

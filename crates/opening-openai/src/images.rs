@@ -3,8 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value};
 
-use crate::dialect::{Dialect, Field};
-use crate::request::{Body, Estimate, Request, Route, excerpt, text_tokens};
+use crate::body::{Body, Field};
+use crate::dialect::Dialect;
+use crate::request::{Estimate, Request, Route, excerpt, text_tokens};
 use crate::{Error, ErrorKind, Receipt};
 
 /// A request for one image.

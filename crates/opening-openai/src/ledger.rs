@@ -8,8 +8,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::batch::{BatchWriter, custom_id};
+use crate::body::Body;
 use crate::gate::lock;
-use crate::request::{Body, Estimate, Route};
+use crate::request::{Estimate, Route};
 use crate::{BatchResults, Error, ErrorKind, Receipt};
 
 /// Counts the requests of the clients that share it. Clones are the same ledger.
@@ -117,6 +118,10 @@ impl Ledger {
 
     /// Sends nothing. A request is answered from `results`, or else counted as deferred and, with
     /// a folder in `export`, written there in the Batch format. Call [`finish`](Self::finish).
+    ///
+    /// # Errors
+    ///
+    /// Fails where the folder cannot be made, or holds an earlier export.
     pub fn offline(results: BatchResults, export: Option<&Path>) -> Result<Self, Error> {
         let writer = export.map(BatchWriter::new).transpose()?;
         let totals = Totals { unused_results: results.len(), ..Totals::default() };
@@ -135,6 +140,10 @@ impl Ledger {
     }
 
     /// Completes the exported files, and lists them.
+    ///
+    /// # Errors
+    ///
+    /// Fails where a file cannot be written.
     pub fn finish(&self) -> Result<Vec<PathBuf>, Error> {
         let writer = lock(&self.0).offline.as_mut().and_then(|offline| offline.writer.take());
         writer.map_or(Ok(Vec::new()), BatchWriter::finish)

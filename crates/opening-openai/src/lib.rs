@@ -17,6 +17,7 @@
 //! ```
 
 mod batch;
+mod body;
 mod call;
 mod chat;
 mod client;
@@ -30,6 +31,7 @@ mod images;
 mod ledger;
 #[cfg(feature = "mock")]
 pub mod mock;
+mod receipt;
 mod request;
 mod transport;
 
@@ -41,4 +43,4 @@ pub use error::{Error, ErrorKind};
 pub use gate::Limits;
 pub use images::{ImageReply, ImageRequest};
 pub use ledger::{Ledger, Totals};
-pub use request::Receipt;
+pub use receipt::Receipt;

@@ -105,24 +105,31 @@ struct Counts {
 
 impl Mock {
     /// Answers each request by calling `rule`, on a thread per connection.
+    ///
+    /// # Errors
+    ///
+    /// Fails where no port can be had.
     pub fn start(rule: impl Fn(&Request) -> Response + Send + Sync + 'static) -> io::Result<Self> {
         Self::start_on(0, rule)
     }
 
     /// [`start`](Self::start) on a given port, such as that of a server which went down.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the port is taken.
     pub fn start_on(
         port: u16,
         rule: impl Fn(&Request) -> Response + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let mock = Self { address: listener.local_addr()?, counts: Arc::default() };
-        let shared = Arc::new((rule, Arc::clone(&mock.counts)));
+        let (rule, counts) = (Arc::new(rule), Arc::clone(&mock.counts));
         std::thread::spawn(move || {
-            for stream in
-                listener.incoming().flatten().take_while(|_| !shared.1.closed.load(SeqCst))
+            for stream in listener.incoming().flatten().take_while(|_| !counts.closed.load(SeqCst))
             {
-                let shared = Arc::clone(&shared);
-                std::thread::spawn(move || serve(&stream, &shared.0, &shared.1));
+                let (rule, counts) = (Arc::clone(&rule), Arc::clone(&counts));
+                std::thread::spawn(move || serve(&stream, &*rule, &counts));
             }
         });
         Ok(mock)

@@ -8,8 +8,9 @@ use ureq::Agent;
 use ureq::http::{Method, Request};
 use ureq::tls::{RootCerts, TlsConfig};
 
+use crate::body::Body;
 use crate::fault::{Fault, Reach, wait_asked};
-use crate::request::{Body, Route};
+use crate::request::Route;
 use crate::{Endpoint, Error, ErrorKind, Limits};
 
 const REPLY_BYTES: u64 = 128 << 20;
@@ -64,7 +65,8 @@ impl Transport {
         }
         let request = request.body(body).map_err(|cause| Fault::from(Error::fatal(cause)))?;
         let mut response = self.agent.run(request).map_err(|error| self.broken(error))?;
-        let (status, wait) = (response.status().as_u16(), wait_asked(response.headers()));
+        let status = response.status().as_u16();
+        let wait = wait_asked(response.headers());
         let bytes = response.body_mut().with_config().limit(REPLY_BYTES).read_to_vec();
         let bytes = bytes.map_err(|error| self.broken(error))?;
         let text = self.endpoint.redact(String::from_utf8_lossy(&bytes).into_owned());

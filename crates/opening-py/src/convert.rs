@@ -148,8 +148,10 @@ pub(crate) fn verdicts(json: &str) -> PyResult<Vec<Verdict>> {
         let [a, b] = sent.model_ids.unwrap_or_else(|| [sent.model_a.clone(), sent.model_b.clone()]);
         let (a, b) = (Model::new(a, sent.model_a), Model::new(b, sent.model_b));
         let mut verdict = Verdict::new(Battle::new(sent.instance, a, b), sent.winner);
-        (verdict.battle.turn, verdict.judge) = (sent.turn, sent.judge);
-        (verdict.probabilities, verdict.explanation) = (sent.probabilities, sent.explanation);
+        verdict.battle.turn = sent.turn;
+        verdict.judge = sent.judge;
+        verdict.probabilities = sent.probabilities;
+        verdict.explanation = sent.explanation;
         verdict.battle.question = sent.question;
         verdict.reason = sent.reason;
         verdict.notes = sent.notes;

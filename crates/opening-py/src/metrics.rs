@@ -14,7 +14,8 @@ pub(crate) fn leaderboard(
     seed: u64,
 ) -> PyResult<String> {
     interruptible(py, move |_| {
-        let (verdicts, bootstrap) = (verdicts(&sent)?, Bootstrap::new(seed).with_rounds(rounds));
+        let verdicts = verdicts(&sent)?;
+        let bootstrap = Bootstrap::new(seed).with_rounds(rounds);
         let ratings = metrics::ratings(&verdicts, &RatingOptions::default(), &bootstrap);
         json(&metrics::rated_leaderboard(&verdicts, &ratings.map_err(value_error)?, &bootstrap))
     })

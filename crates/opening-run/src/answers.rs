@@ -146,18 +146,18 @@ impl<'a> Loader<'a> {
         let [a, b] = Side::BOTH.map(|side| self.answer_on_side(instance, battle, side));
         let (a, b) = (a?, b?);
 
-        let mut gaps: Vec<(OnMissing, Option<Side>, String)> = Vec::new();
+        let mut absences: Vec<(OnMissing, Option<Side>, String)> = Vec::new();
         for (side, answer) in [(Side::A, &a), (Side::B, &b)] {
-            let gap = answer_gap(policy, &battle.model(side).name, answer.as_deref());
-            gaps.extend(gap.map(|(rule, note)| (rule, Some(side), note)));
+            let absence = missing_from_answer(policy, &battle.model(side).name, answer.as_deref());
+            absences.extend(absence.map(|(rule, note)| (rule, Some(side), note)));
         }
         let input = self.input(instance)?;
-        gaps.extend(input_gap(&input).map(|note| (policy.missing_image, None, note)));
+        absences.extend(missing_from_input(&input).map(|note| (policy.missing_image, None, note)));
 
-        if let Some((.., reason)) = gaps.iter().find(|(rule, ..)| *rule == OnMissing::Skip) {
+        if let Some((.., reason)) = absences.iter().find(|(rule, ..)| *rule == OnMissing::Skip) {
             return Ok(Prepared::Skip(reason.clone()));
         }
-        let forfeits: Vec<(Side, &String)> = (gaps.iter())
+        let forfeits: Vec<(Side, &String)> = (absences.iter())
             .filter(|(rule, ..)| *rule == OnMissing::Forfeit)
             .filter_map(|(_, side, reason)| Some(((*side)?, reason)))
             .collect();
@@ -167,7 +167,7 @@ impl<'a> Loader<'a> {
                 let pair = LoadedPair { digest: as_pair(&parts).digest()?, parts };
                 let Pair { input, a, b, .. } = pair.pair();
                 let seen = battle.content_digest(input, [a, b])?;
-                let notes = gaps.into_iter().map(|(.., note)| note).collect();
+                let notes = absences.into_iter().map(|(.., note)| note).collect();
                 Prepared::Judge { pair, seen, notes }
             }
             [(loser, reason)] => Prepared::Forfeit { loser, reason: reason.clone() },
@@ -231,7 +231,7 @@ impl<'a> Loader<'a> {
 }
 
 /// What a model's answer lacks, and the rule for that.
-pub(crate) fn answer_gap(
+pub(crate) fn missing_from_answer(
     policy: Policy,
     model: &str,
     answer: Option<&Resolved>,
@@ -245,7 +245,7 @@ pub(crate) fn answer_gap(
     }
 }
 
-pub(crate) fn input_gap(input: &Resolved) -> Option<String> {
+pub(crate) fn missing_from_input(input: &Resolved) -> Option<String> {
     let count = input.missing_images.len();
     (count > 0).then(|| format!("the input is missing {}", images(count)))
 }

@@ -75,7 +75,8 @@ impl Run {
         cost: &mut Cost,
         progress: OnProgress<'_>,
     ) -> Result<std::vec::IntoIter<Outcome<W::Output>>> {
-        let (outcomes, mut seen) = (self.perform(work, items, progress)?, HashSet::new());
+        let outcomes = self.perform(work, items, progress)?;
+        let mut seen = HashSet::new();
         for (_, outcome) in items.iter().zip(&outcomes).filter(|(i, _)| seen.insert(work.key(i))) {
             match outcome {
                 Outcome::Done { output, reused } => {

@@ -38,6 +38,11 @@ impl Run {
     /// `summary.json`. A battle's failure is in the summary, not an `Err`.
     ///
     /// No verdict that the run has is lost: [`Judged::saved`] says which were set aside.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the store or the run's files cannot be read or written, or a model that would
+    /// forfeit is unknown.
     pub fn judge(
         &self,
         judge: &dyn Judge,

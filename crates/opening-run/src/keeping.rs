@@ -8,7 +8,7 @@ use opening_data::{Hasher, Score, Scores, Verdict, Verdicts, limits};
 use opening_judge::{ErrorKind, JudgeError};
 use serde::Serialize;
 
-use crate::manifest::ResultsFile;
+use crate::results_file::ResultsFile;
 use crate::{Result, Run, RunFolder};
 
 /// What became of a command's results, and of those that the run had.

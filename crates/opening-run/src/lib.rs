@@ -43,9 +43,11 @@ mod plan;
 mod policy;
 mod reading;
 pub mod results;
+mod results_file;
 mod run;
 mod scoring;
 mod shard;
+mod sharding;
 mod store;
 pub mod votes;
 mod work;
@@ -70,7 +72,8 @@ pub use shard::Shard;
 pub use store::FORMAT_VERSION;
 use work::{Outcome, Work};
 
-/// For the other `opening` crates, which depend on this exact version. It may change in any release.
+/// For the other `opening` crates, which depend on this exact version. It may change in any
+/// release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::lock::Lock;

@@ -10,6 +10,10 @@ pub struct Lock(File);
 impl Lock {
     /// Takes the lock called `name` in a folder, which is made if need be. `None` where another
     /// holds it.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the lock's file cannot be made.
     pub fn take(folder: &Path, name: &str) -> Result<Option<Self>> {
         let file = Self::file(folder, name)?;
         // Some cluster file systems have no locks, which must not stop the work.
@@ -17,6 +21,10 @@ impl Lock {
     }
 
     /// Takes the lock as soon as its holder lets go, for locks that are held only for a moment.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the lock's file cannot be made.
     pub fn wait_for(folder: &Path, name: &str) -> Result<Self> {
         let file = Self::file(folder, name)?;
         // As in `take`, a file system without locks is no error.

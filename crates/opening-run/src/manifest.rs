@@ -1,7 +1,6 @@
 //! A run's file of results, and for a shard the record of where they belong.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use opening_data::internal::{read_json, read_text};
 use opening_data::{Digest, Hasher, Instance, Resolved, model_key};
@@ -9,6 +8,7 @@ use opening_judge::{Identity, Usage};
 use serde::{Deserialize, Serialize};
 
 use crate::keeping::{Record, Saved, remove_if_there};
+use crate::results_file::ResultsFile;
 use crate::{Answers, Error, Result, Run, RunFolder, Shard};
 
 /// `shard.json`: what a merge needs to know of one shard.
@@ -76,29 +76,6 @@ fn digest_of_all(found: impl Iterator<Item = opening_data::Result<Option<Resolve
         };
     }
     hasher.finish()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum ResultsFile {
-    Verdicts,
-    Scores,
-}
-
-impl ResultsFile {
-    pub(crate) fn of(self, run: &RunFolder) -> PathBuf {
-        match self {
-            Self::Verdicts => run.verdicts(),
-            Self::Scores => run.scores(),
-        }
-    }
-
-    pub(crate) fn summary_of(self, run: &RunFolder) -> PathBuf {
-        match self {
-            Self::Verdicts => run.summary(),
-            Self::Scores => run.score_summary(),
-        }
-    }
 }
 
 impl Manifest {

@@ -11,8 +11,9 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use crate::keeping::{Extent, Record, Saved, copy_if_there, remove_if_there};
-use crate::manifest::{Manifest, ResultsFile, text_digest};
+use crate::manifest::{Manifest, text_digest};
 use crate::results::RunCounts;
+use crate::results_file::ResultsFile;
 use crate::store::Store;
 use crate::work::digests_in_store;
 use crate::{AnswerSummary, BattleSummary, Error, Result, Run, RunFolder, Shard};
@@ -46,6 +47,10 @@ pub struct Merged {
 ///
 /// A shard that is missing, given twice, or of other work, other answers or another judge is an
 /// error, and then nothing is written.
+///
+/// # Errors
+///
+/// Fails where a shard is missing, repeated or of other work, or a file cannot be read or written.
 pub fn merge(shards: &[RunFolder], out: &Path, into: &RunFolder) -> Result<Merged> {
     let read = |folder: &RunFolder| Ok((folder.clone(), Manifest::read(folder)?));
     let mut parts = shards.iter().map(read).collect::<Result<Vec<_>>>()?;
@@ -196,7 +201,8 @@ fn one_whole_run(parts: &[(RunFolder, Manifest)]) -> Result<&Manifest> {
     }
 }
 
-/// Whether two identities are one judge's, under another folder's name or in another format version.
+/// Whether two identities are one judge's, under another folder's name or in another format
+/// version.
 fn is_renamed(one: &Identity, other: &Identity) -> bool {
     digests_in_store(one).iter().any(|digest| digests_in_store(other).contains(digest))
 }

@@ -47,6 +47,10 @@ impl Schedule {
 impl Plan {
     /// Pairs the models on every instance that can give a verdict: one that two of them answered,
     /// or one of them where a missing answer is not skipped.
+    ///
+    /// # Errors
+    ///
+    /// Fails where a model is unknown, or the models and their answers allow no battle.
     pub fn schedule(&self, answers: &Answers<'_>) -> Result<Schedule> {
         let Answers { benchmark, outputs, policy } = answers;
         let mut names: Vec<&str> = answers.models(&self.models)?;

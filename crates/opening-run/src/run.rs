@@ -9,6 +9,8 @@ use crate::store::Store;
 use crate::{Error, Result, RunFolder, Schedule, Shard};
 
 /// A run's folder, held by one process at a time.
+///
+/// The [crate](crate)'s documentation has an example.
 #[derive(Debug)]
 pub struct Run {
     folder: RunFolder,
@@ -19,12 +21,16 @@ pub struct Run {
     pub(crate) replaces: bool,
     pub(crate) retries_failed: bool,
     pub(crate) price: Option<Price>,
-    rehearsal: bool,
+    is_dry_run: bool,
     _lock: Option<Lock>,
 }
 
 impl Run {
     /// Opens the folder and its store, making them if need be.
+    ///
+    /// # Errors
+    ///
+    /// Fails where another process has the run open, or its store is damaged or of a later release.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = RunFolder::new(folder.as_ref());
         let lock = Lock::take(folder.path(), "lock")?;
@@ -41,11 +47,11 @@ impl Run {
 
     /// Whether it comes from [`in_memory`](Self::in_memory).
     pub fn is_in_memory(&self) -> bool {
-        self.store.is_none() && !self.rehearsal
+        self.store.is_none() && !self.is_dry_run
     }
 
     pub(crate) fn writes_files(&self) -> bool {
-        !self.rehearsal && self.store.is_some()
+        !self.is_dry_run && self.store.is_some()
     }
 
     fn new(folder: RunFolder, store: Option<Store>, lock: Option<Lock>) -> Self {
@@ -57,20 +63,24 @@ impl Run {
             replaces: false,
             retries_failed: false,
             price: None,
-            rehearsal: false,
+            is_dry_run: false,
             _lock: lock,
         }
     }
 
-    /// A run that knows what the folder's store holds, if there is one, but makes no folder and
+    /// Opens it for a dry run, which knows what any store there holds, but makes no folder and
     /// writes no file of results. It is for finding out what is left to do.
-    pub fn rehearse(folder: impl AsRef<Path>) -> Result<Self> {
+    ///
+    /// # Errors
+    ///
+    /// Fails where there is a store, and [`open`](Self::open) fails on it.
+    pub fn open_dry(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = RunFolder::new(folder.as_ref());
         if folder.store().exists() {
-            return Ok(Self { rehearsal: true, ..Self::open(folder)? });
+            return Ok(Self { is_dry_run: true, ..Self::open(folder)? });
         }
 
-        Ok(Self { rehearsal: true, ..Self::new(folder, None, None) })
+        Ok(Self { is_dry_run: true, ..Self::new(folder, None, None) })
     }
 
     /// Makes the run judge or score only the first so many items of whatever it is given, for a
@@ -106,9 +116,25 @@ impl Run {
         (&items[..kept], items.len() - kept)
     }
 
-    /// Whether it comes from [`rehearse`](Self::rehearse).
+    /// Whether it comes from [`open_dry`](Self::open_dry).
+    pub fn is_dry_run(&self) -> bool {
+        self.is_dry_run
+    }
+
+    /// The earlier name of [`open_dry`](Self::open_dry).
+    ///
+    /// # Errors
+    ///
+    /// Fails as that does.
+    #[deprecated(note = "it is now called `open_dry`")]
+    pub fn rehearse(folder: impl AsRef<Path>) -> Result<Self> {
+        Self::open_dry(folder)
+    }
+
+    /// The earlier name of [`is_dry_run`](Self::is_dry_run).
+    #[deprecated(note = "it is now called `is_dry_run`")]
     pub fn is_rehearsal(&self) -> bool {
-        self.rehearsal
+        self.is_dry_run
     }
 
     /// The judges, scorers and generators whose results its store holds.
@@ -132,6 +158,10 @@ impl Run {
 
     /// Writes `battles.json`, and `plan.json` with how they were drawn, in place of any that are
     /// there. [`judge_schedule`](Self::judge_schedule) keeps them with their verdicts instead.
+    ///
+    /// # Errors
+    ///
+    /// Fails where a file cannot be written.
     pub fn save_schedule(&self, schedule: &Schedule) -> Result<()> {
         self.save_schedule_in(&self.folder, schedule)
     }

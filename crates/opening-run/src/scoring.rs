@@ -7,7 +7,7 @@ use opening_data::{
 };
 use opening_judge::{Capacity, ErrorKind, Identity, JudgeError, Marks, Scorer, Submission};
 
-use crate::answers::{Loader, answer_gap, input_gap};
+use crate::answers::{Loader, missing_from_answer, missing_from_input};
 use crate::keeping::{Extent, Saved, is_lasting};
 use crate::manifest::{Part, WorkContent, work_digest};
 use crate::work::Stored;
@@ -44,6 +44,10 @@ pub struct Scored {
 
 impl<'a> Answers<'a> {
     /// Every answer of these models, or of all that have a folder, instance by instance.
+    ///
+    /// # Errors
+    ///
+    /// Fails where a model is unknown.
     pub fn entries(&self, models: &[String]) -> Result<Vec<Entry<'a>>> {
         let mut names = Vec::new();
         for name in self.models(models)? {
@@ -79,6 +83,11 @@ impl Run {
     /// `score-summary.json`. An entry's failure is in the summary.
     ///
     /// No score that the run has is lost: [`Scored::saved`] says which were set aside.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the policy is to forfeit, or the store or the run's files cannot be read or
+    /// written.
     pub fn score(
         &self,
         scorer: &dyn Scorer,
@@ -140,7 +149,8 @@ impl Run {
             places.push(place);
         }
         let whole = Vec::from_iter(entries.iter().map(|entry| (&entry.instance.id, entry.model)));
-        let (work, unfinished) = (work_digest(&(whole, policy)), summary.counts.unfinished());
+        let work = work_digest(&(whole, policy));
+        let unfinished = summary.counts.unfinished();
         let usage = &summary.cost.results;
         let part = Part { work, content, worker: &worker, places, unfinished, usage };
         let saved = self.make_room(&scores, &extent(&scores, &summary))?;
@@ -168,12 +178,12 @@ fn prepare<'a>(
     &Entry { instance, model }: &Entry<'a>,
 ) -> Result<Prepared<'a>, JudgeError> {
     let answer = loader.answer(instance, model)?;
-    let mut gaps = Vec::from_iter(answer_gap(*policy, model, answer.as_deref()));
+    let mut gaps = Vec::from_iter(missing_from_answer(*policy, model, answer.as_deref()));
     if let Some((OnMissing::Skip, reason)) = gaps.first() {
         return Ok(Prepared::Skip(reason.clone()));
     }
     let input = loader.input(instance)?;
-    match input_gap(&input) {
+    match missing_from_input(&input) {
         Some(reason) if policy.missing_image == OnMissing::Skip => {
             return Ok(Prepared::Skip(reason));
         }

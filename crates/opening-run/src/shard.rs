@@ -1,12 +1,8 @@
 //! One part of a run, for one job of an array.
 
-use std::collections::HashMap;
-
-use opening_data::instance_key;
 use serde::{Deserialize, Serialize};
 
-use crate::manifest::Manifest;
-use crate::{Error, Result, Run};
+use crate::{Error, Result};
 
 /// One of N parts of some work. Instances are dealt to the parts in turn.
 ///
@@ -37,8 +33,9 @@ impl std::str::FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let parse =
-            |(i, n): (&str, &str)| Self::new(i.trim().parse().ok()?, n.trim().parse().ok()?);
+        let parse = |(index, count): (&str, &str)| {
+            Self::new(index.trim().parse().ok()?, count.trim().parse().ok()?)
+        };
         let shape = "is not I/N, with N from 1 to a million and I from 0 to N";
         text.split_once('/')
             .and_then(parse)
@@ -63,36 +60,5 @@ impl TryFrom<String> for Shard {
 impl From<Shard> for String {
     fn from(shard: Shard) -> Self {
         shard.to_string()
-    }
-}
-
-impl Run {
-    /// Makes the run do only this shard of whatever it is given, for [`merge`](crate::merge()) to
-    /// join. Every shard needs a folder of its own.
-    pub fn for_shard(mut self, shard: Shard) -> Result<Self> {
-        if self.is_in_memory() {
-            return Err(Error::Shards("a shard needs a folder, for `merge` to read".into()));
-        }
-        if let Some(other) = Manifest::read(self.folder()).ok().filter(|m| m.shard != shard) {
-            let (folder, other) = (self.folder(), other.shard);
-            return Err(Error::Shards(format!("{folder}: belongs to shard {other}; use another")));
-        }
-        self.shard = Some(shard);
-        Ok(self)
-    }
-
-    /// This run's items, each with its place among them all.
-    pub(crate) fn share<'a, T>(
-        &self,
-        items: &'a [T],
-        instance: impl Fn(&'a T) -> &'a str,
-    ) -> Vec<(usize, &'a T)> {
-        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 0, count: 1 });
-        let mut turns: HashMap<&str, usize> = HashMap::new();
-        let is_ours = |&(_, item): &(usize, &'a T)| {
-            let next = turns.len();
-            *turns.entry(instance_key(instance(item))).or_insert(next) % count == index
-        };
-        items.iter().enumerate().filter(is_ours).collect()
     }
 }

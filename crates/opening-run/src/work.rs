@@ -83,7 +83,9 @@ impl Run {
         let workers = digests_in_store(&identity);
         store.map(|store| store.register(&identity)).transpose()?;
         let keys: Vec<Digest> = items.iter().map(|item| work.key(item)).collect();
-        let (mut outcomes, mut pending, mut seen) = (HashMap::new(), Vec::new(), HashSet::new());
+        let mut outcomes = HashMap::new();
+        let mut pending = Vec::new();
+        let mut seen = HashSet::new();
         for (&key, &item) in keys.iter().zip(items).filter(|&(&key, _)| seen.insert(key)) {
             let stored = store.map_or(Ok(None), |store| store.outcome(&workers, key))?;
             match stored.and_then(|stored| work.review(item, stored)) {
@@ -121,7 +123,7 @@ impl Run {
                 Some(Ok(output)) => Outcome::Done { output, reused: false },
                 Some(Err(error)) => Outcome::Failed(error),
                 // A failure that was to be retried stands until it has been.
-                None if !self.is_rehearsal() && outcomes.contains_key(&key) => continue,
+                None if !self.is_dry_run() && outcomes.contains_key(&key) => continue,
                 None => Outcome::NotReached,
             };
             outcomes.insert(key, outcome);

@@ -45,6 +45,10 @@ impl Split {
     pub const NONE: Self = Self { held_out: 0.0, by: SplitBy::Instance, seed: 0 };
 
     /// Holds out a share of the units, from 0 to under 1. Any share above 0 takes at least one.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the share is outside that range.
     pub fn new(held_out: f64, by: SplitBy, seed: u64) -> Result<Self> {
         if !(0.0..1.0).contains(&held_out) {
             let cause = format!("the held-out share is {held_out}, not from 0 to under 1");
@@ -70,10 +74,12 @@ impl Split {
         instances: impl Iterator<Item = &'a Instance> + Clone,
         chosen: impl Fn(usize, usize) -> bool,
     ) -> HashSet<&'a str> {
-        let units: BTreeSet<Digest> = instances.clone().map(|i| self.unit(i)).collect();
+        let units: BTreeSet<Digest> =
+            instances.clone().map(|instance| self.unit(instance)).collect();
         let taken = units.iter().enumerate().filter(|&(at, _)| chosen(at, units.len()));
         let taken: HashSet<&Digest> = taken.map(|(_, unit)| unit).collect();
-        instances.filter(|i| taken.contains(&self.unit(i))).map(|i| i.id.as_str()).collect()
+        let in_taken_units = instances.filter(|instance| taken.contains(&self.unit(instance)));
+        in_taken_units.map(|instance| instance.id.as_str()).collect()
     }
 
     pub(crate) fn held_out<'a>(&self, benchmark: &'a Benchmark) -> HashSet<&'a str> {

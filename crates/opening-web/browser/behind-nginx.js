@@ -23,7 +23,7 @@ async function freePort() {
 async function startNginx(t, place, outer, inner) {
   const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert";
   execFileSync("openssl", request.split(" "), { cwd: place.path(""), stdio: "pipe" });
-  const manual = readFileSync(resolve(import.meta.dirname, "../../../docs/voting.md"), "utf8");
+  const manual = readFileSync(resolve(import.meta.dirname, "../../../docs/people.md"), "utf8");
   const location = manual.match(/```nginx\n([^`]*)```/)[1].replace("8642", inner);
   const settings = `daemon off; master_process off; pid pid; error_log stderr notice; events {}
     http { access_log off; client_body_temp_path body; proxy_temp_path proxy;

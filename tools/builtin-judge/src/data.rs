@@ -39,7 +39,8 @@ pub fn books(shared: &Path, half: Half) -> Result<Vec<Example>> {
     let benchmark = Benchmark::read(shared.join("exam/stories/gold.jsonl"))?;
     let mut books = Vec::new();
     for instance in benchmark.instances().iter().filter(|instance| half.holds(&instance.id)) {
-        let (input, gold) = (benchmark.input(instance)?.content, benchmark.gold(instance)?.content);
+        let input = benchmark.input(instance)?.content;
+        let gold = benchmark.gold(instance)?.content;
         books.push(Example { id: instance.id.clone(), input, gold });
     }
     Ok(books)

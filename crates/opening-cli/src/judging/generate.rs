@@ -70,14 +70,15 @@ impl Args {
             None => GenerationMode::ZeroShot,
         };
         let mut generation = Generation::new(&benchmark, &self.outputs, &self.name);
-        (generation.instances, generation.mode) = (instances, mode);
+        generation.instances = instances;
+        generation.mode = mode;
         let folder = generation.folder()?;
 
         let options = self.hosted.options()?;
         let default_run =
             || self.outputs.join(format!(".{}{}.run", self.name, self.shard.suffix()));
         let run_folder = RunFolder::new(self.run.unwrap_or_else(default_run));
-        let earlier = Run::rehearse(&run_folder)?.workers()?;
+        let earlier = Run::open_dry(&run_folder)?.workers()?;
         let load = |named: &Option<String>, kind: ModelKind| {
             let spec = named.clone().unwrap_or_else(|| kind.model_in_run(&earlier, &options));
             HostedModel::load(&spec, &options)
@@ -86,12 +87,12 @@ impl Args {
         let painter = (!self.text_only).then(|| load(&self.image_model, ModelKind::Image));
         let generator = HostedGenerator::new(writer.transpose()?, painter.transpose()?)
             .with_image_body(self.image_body.unwrap_or_default());
-        let open = if self.hosted.is_dry_run() { Run::rehearse } else { Run::open };
+        let open = if self.hosted.is_dry_run() { Run::open_dry } else { Run::open };
         let run = self.shard.shard.into_iter().try_fold(open(&run_folder)?, Run::for_shard)?;
         let run = run.with_retry_of_failed(self.hosted.retries_failed()).with_price(options.price);
         let made = run.generate(&generator, &generation, &meter())?;
         let mut printout = opening_eval::work::generated(&made, &run, &options.ledger)?;
-        if run.is_rehearsal() {
+        if run.is_dry_run() {
             if !self.text_only && options.ledger.totals().deferred_chats > 0 {
                 printout.notes.push(
                     "Images come on top: one request for each, once the steps are written".into(),

@@ -26,7 +26,7 @@ pub enum Command {
     Judge(judge::Args),
     /// Test whether a judge can be trusted: on hacks, on damage and against people's votes
     Exam(exam::Args),
-    /// Mark every answer on a rubric
+    /// Score every answer on a rubric
     Score(score::Args),
     /// Summarise files of scores
     Scores(scores::Args),

@@ -69,8 +69,8 @@ enum Orders {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judge")]
 pub struct JudgeArgs {
-    /// builtin, builtin:1, intjudge, local:HUB_ID_OR_FOLDER, local:FILE.safetensors, openai, openai:MODEL,
-    /// random:SEED, panel:A,B,C, cascade:CHEAP,COSTLY or scores:SCORER
+    /// builtin, builtin:1, intjudge, local:HUB_ID_OR_FOLDER, local:FILE.safetensors, openai,
+    /// openai:MODEL, random:SEED, panel:A,B,C, cascade:CHEAP,COSTLY or scores:SCORER
     #[arg(long, value_name = "SPEC", default_value = "builtin")]
     judge: JudgeSpec,
     /// Judge each battle as given, or in both orders and average

@@ -25,7 +25,8 @@ pub struct Args {
     /// Check marks against this rubric: opening, interleavedeval or a JSON file
     #[arg(long, value_name = "NAME_OR_FILE")]
     rubric: Option<PathBuf>,
-    /// Count as OpenING's summary script does: repeated rows count, and means are rounded on the way
+    /// Count as OpenING's summary script does: repeated rows count, and means are rounded on the
+    /// way
     #[arg(long, value_parser = one_of(&[Compat::Reference], |_| "reference"))]
     compat: Option<Compat>,
     #[command(flatten)]

@@ -47,7 +47,8 @@ impl Command {
             }
             Self::Export { labels, out, test_share, seed } => {
                 let mut split = ExportOptions::default();
-                (split.test_share, split.seed) = (test_share, seed);
+                split.test_share = test_share;
+                split.seed = seed;
                 let exported = export(labels, &out, split)?;
                 let mut table = Table::new(out.display().to_string(), ["split", "instances"]);
                 table.push(["dev".into(), exported.dev.into()]);

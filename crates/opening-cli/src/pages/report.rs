@@ -46,8 +46,10 @@ impl Args {
         let outputs = self.outputs.map(open_outputs).transpose()?;
         let roster = self.roster.map(Roster::read).transpose()?;
         let mut report = Report::default();
-        (report.benchmark, report.outputs) = (benchmark.as_ref(), outputs.as_ref());
-        (report.roster, report.no_images) = (roster.as_ref(), self.no_images);
+        report.benchmark = benchmark.as_ref();
+        report.outputs = outputs.as_ref();
+        report.roster = roster.as_ref();
+        report.no_images = self.no_images;
         report.checkpoints = self.checkpoints;
         report.bootstrap = self.seed.map(Bootstrap::new);
         for path in &self.sources {

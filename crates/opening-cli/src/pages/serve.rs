@@ -93,7 +93,8 @@ impl VotingArgs {
             return Ok(None);
         };
         let mut given = PollSettings::default();
-        (given.votes_per_battle, given.seed) = (self.votes_per_battle, self.seed);
+        given.votes_per_battle = self.votes_per_battle;
+        given.seed = self.seed;
         given.battles = self.battles.map(read_battles).transpose()?;
         let voting =
             Voting::resume(run, read_benchmark(benchmark)?, open_outputs(outputs)?, given)?;
@@ -101,7 +102,8 @@ impl VotingArgs {
             voting.already_invited(rater).iter().for_each(|notice| say!("{}", one_line(notice)));
             voting.invite(rater)?;
         }
-        let (battles, options) = (voting.poll().turnout()?.battles, voting.poll().options());
+        let battles = voting.poll().turnout()?.battles;
+        let options = voting.poll().options();
         say!(
             "Battles: {battles}. Votes on each: {}. Seed: {}.",
             options.votes_per_battle,

@@ -56,8 +56,10 @@ impl Args {
         let (corpus, split) = self.corpus.read(HELD_OUT)?;
         let (pairs, omissions) = self.pairs.read(&corpus, self.corpus.seed)?;
         let mut options = TrainOptions::new(split);
-        (options.folds, options.unseen) = (self.folds, self.unseen.clone());
-        (options.fit.epochs, options.fit.batch) = (self.epochs, self.batch);
+        options.folds = self.folds;
+        options.unseen = self.unseen.clone();
+        options.fit.epochs = self.epochs;
+        options.fit.batch = self.batch;
         options.fit.learning_rate = self.learning_rate;
 
         let judge = match self.builtin {

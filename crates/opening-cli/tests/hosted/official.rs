@@ -256,3 +256,28 @@ fn a_wrong_folder_or_setting_is_refused_before_anything_is_sent() {
     desk.hosted(&line.replace("clone", "outputs")).fails_with("detailed_score_system.txt");
     assert_eq!(desk.server.requests(), 0);
 }
+
+/// Its commands as they are written, but for the clone, and with the scripted server as OpenAI.
+#[test]
+fn the_tutorial_goes_from_answers_to_the_score() {
+    let (desk, _) = desk(caller);
+    let at = |name: &str| desk.path().join(name);
+    std::fs::rename(at("clone"), at("OpenING")).unwrap();
+    desk.write("OpenING-benchmark/test_data.jsonl", desk.read("bench.jsonl"));
+    std::fs::copy(at("wide.png"), at("OpenING-benchmark/wide.png")).unwrap();
+    desk.write("answers/mine/0101001.md", "It is grey.");
+
+    let page = include_str!("../../../../docs/tutorials/opening-score.md");
+    let blocks =
+        page.split("```sh needs-key\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_opening")).parent().unwrap();
+    let mut shell = std::process::Command::new("/bin/bash");
+    shell.args(["-ec", &String::from_iter(blocks)]).current_dir(desk.path()).env("PATH", programs);
+    shell.env("OPENAI_BASE_URL", desk.server.url()).env("OPENAI_API_KEY", "key");
+    crate::common::Finished::of(&mut shell)
+        .succeeds()
+        .says("mine 6.00 6.00 6.00 6.00 6.00 6.00 6.00 6.00")
+        .says("answered by mock-1 6.00 1 -3.00")
+        .says("Beside the published scores");
+    assert_eq!(desk.server.requests(), 2);
+}

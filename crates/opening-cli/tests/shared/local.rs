@@ -39,7 +39,8 @@ fn smolvlm_gives_the_label_probabilities_of_transformers() {
     }
 }
 
-/// The full exam is in `tools/builtin-judge`. These two books are among those that the fit never saw.
+/// The full exam is in `tools/builtin-judge`. These two books are among those that the fit never
+/// saw.
 #[test]
 fn the_builtin_judge_passes_a_small_exam() {
     let folder = tempfile::tempdir().unwrap();

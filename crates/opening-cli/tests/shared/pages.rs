@@ -43,10 +43,9 @@ fn the_report_shows_the_published_figures_with_no_answers_or_images() {
     assert_eq!(table("scores-1.csv").unwrap().lines().count(), 1 + 11);
     let grouped = table("families-1.csv").unwrap();
     let leads = ["Pipeline,GPT-4o", "Pipeline,Gemini", "end-to-end,anole", "none given,Human"];
-    assert!(
-        grouped.lines().skip(1).zip(leads).all(|(row, lead)| row.starts_with(lead)),
-        "{grouped}"
-    );
+    let rows = Vec::from_iter(grouped.lines().skip(1));
+    assert_eq!(rows.len(), 11, "{grouped}");
+    assert!(rows.iter().zip(leads).all(|(row, lead)| row.starts_with(lead)), "{grouped}");
 }
 
 #[test]

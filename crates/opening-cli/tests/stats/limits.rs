@@ -16,8 +16,9 @@ fn within_a_gibibyte(folder: &Path, line: &str) -> Finished {
 #[test]
 fn an_enormous_row_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    for filler in ["x", ","] {
-        let sheet = format!("model_a,model_b,winner\nx,y,{}\n", filler.repeat(100 << 20));
+    // The parser keeps eight bytes for each cell, so the commas would take 800 MiB.
+    for (filler, mebibytes) in [("x", 20), (",", 100)] {
+        let sheet = format!("model_a,model_b,winner\nx,y,{}\n", filler.repeat(mebibytes << 20));
         std::fs::write(folder.path().join("v.csv"), sheet).unwrap();
         within_a_gibibyte(folder.path(), "rank v.csv").fails_with("limit of");
     }

@@ -11,7 +11,8 @@ use crate::common::opening;
 const TASKS: [&str; 8] =
     ["art", "code", "cooking", "maps", "maths", "repairs", "stories", "travel"];
 
-/// 320 prompts, on which `new` is as good as `old` but for its answers on maps. An answer is its mark.
+/// 320 prompts, on which `new` is as good as `old` but for its answers on maps. An answer is its
+/// mark.
 fn evaluate(folder: &Path) {
     let question =
         |number: usize| Question::new(format!("Prompt {number}")).with_category(TASKS[number % 8]);

@@ -155,3 +155,28 @@ fn damage_is_counted_and_text_stays_text() {
     write_votes(folder, &[("careful", "absent", Winner::A)]);
     opening(folder, line).fails_with("no pair can be used; an answer is missing: 6");
 }
+
+#[test]
+fn trl_gets_the_pairs_whose_answers_are_text_and_the_others_are_counted() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    write_votes(folder, &[("careful", "wordy", Winner::A), ("terse", "wordy", Winner::B)]);
+    for model in ["careful", "wordy"] {
+        copy_answers(model, &folder.join("o").join(model));
+    }
+    let terse = crate::IDS.map(|id| json!({"id": id, "response": "No."}));
+    opening_data::write_json(folder.join("o/terse.json"), &terse).unwrap();
+    let line =
+        "export dpo --benchmark {demo}/benchmark.jsonl --outputs o --votes votes.json --out d";
+    let summary = opening(folder, &format!("{line} --format json")).succeeds().json();
+    assert_eq!(summary["trl"], json!({"train": 6, "val": 0, "with_answer_images": 6}));
+    assert_eq!(records(folder.join("d/dpo_train.jsonl")).len(), 12);
+
+    let for_trl = records(folder.join("d/trl_dpo_train.jsonl"));
+    assert_eq!(for_trl.len(), 6);
+    for pair in for_trl {
+        assert_eq!(pair["chosen_model"], "wordy");
+        assert!(pair["rejected"][0]["content"].to_string().contains("No."), "{pair}");
+        assert!(pair.get("chosen_images").is_none());
+    }
+}

@@ -7,7 +7,8 @@ use tempfile::tempdir;
 use crate::common::opening;
 use crate::{DEMO, copy_answers, write_votes};
 
-/// Version 1 of the built-in judge has these the other way round, so only training can get them right.
+/// Version 1 of the built-in judge has these the other way round, so only training can get them
+/// right.
 const CONTRARY: [(&str, &str, Winner); 2] =
     [("wordy", "Human", Winner::A), ("hasty", "wordy", Winner::B)];
 

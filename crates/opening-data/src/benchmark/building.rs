@@ -84,8 +84,10 @@ fn number_categories(instances: &mut [Instance]) {
         topic = topic.saturating_add(1);
         let name = members[0].topic_name.clone();
         for (instance, number) in members.into_iter().zip(1..) {
-            (instance.task, instance.number) = (TaskId { topic, task: 1 }, number);
-            (instance.topic_name, instance.task_name) = (name.clone(), name.clone());
+            instance.task = TaskId { topic, task: 1 };
+            instance.number = number;
+            instance.topic_name = name.clone();
+            instance.task_name = name.clone();
         }
     }
 }

@@ -13,6 +13,10 @@ const DECODER_BYTES: u64 = 8 * limits::IMAGE_PIXELS;
 
 impl Image {
     /// The pixels, turned upright by EXIF and with transparency flattened on white.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, is damaged or cut off, or has too many pixels.
     pub fn decode(&self) -> Result<RgbImage> {
         if let Source::Pixels(pixels, _) = &self.0.source {
             return Ok(pixels.clone());
@@ -28,6 +32,10 @@ impl Image {
     }
 
     /// The upright width and height, from the header alone.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, is cut off, or has too many pixels.
     pub fn dimensions(&self) -> Result<(u32, u32)> {
         use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
         if let Source::Pixels(pixels, _) = &self.0.source {
@@ -46,8 +54,12 @@ impl Image {
             .get_or_init(|| if turned { (height, width) } else { (width, height) }))
     }
 
-    /// Whether any other program would decode the file to the picture that
-    /// [`decode`](Self::decode) gives: a whole PNG or JPEG, upright and opaque, of 8 bits a channel.
+    /// Whether any other program would decode the file to the picture that [`decode`](Self::decode)
+    /// gives: a whole PNG or JPEG, upright and opaque, of 8 bits a channel.
+    ///
+    /// # Errors
+    ///
+    /// Fails where [`dimensions`](Self::dimensions) does.
     pub fn is_plain(&self) -> Result<bool> {
         use ExtendedColorType::{L8, Rgb8};
         let bytes = self.bytes()?;

@@ -17,6 +17,10 @@ impl Image {
 
     /// Pixels that are already in memory. A local judge gets them as they are; they become a PNG
     /// only where [`bytes`](Self::bytes) are needed, as for a hosted judge or a report.
+    ///
+    /// # Errors
+    ///
+    /// Fails where there are no pixels, or too many.
     pub fn from_pixels(pixels: &RgbImage) -> Result<Self> {
         Self::holding(pixels.clone())
     }
@@ -28,7 +32,8 @@ impl Image {
     ///
     /// Fails where the length fits neither, or the size is past the limit.
     pub fn from_raw_pixels(width: u32, height: u32, bytes: Vec<u8>) -> Result<Self> {
-        let (count, length) = (u128::from(width) * u128::from(height), bytes.len() as u128);
+        let count = u128::from(width) * u128::from(height);
+        let length = bytes.len() as u128;
         let pixels = if length == 4 * count {
             RgbaImage::from_raw(width, height, bytes).map(|rgba| flatten_on_white(rgba.into()))
         } else {
@@ -47,6 +52,10 @@ impl Image {
     }
 
     /// Pixels that are already in memory, as a JPEG.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the pixels cannot be encoded, as with a side too long for JPEG.
     pub fn jpeg_from_pixels(pixels: &RgbImage) -> Result<Self> {
         encoded(|out| {
             pixels.write_with_encoder(JpegEncoder::new_with_quality(out, Self::JPEG_QUALITY))
@@ -55,6 +64,10 @@ impl Image {
     }
 
     /// [`decode`](Self::decode), scaled down in its own aspect ratio where a side is too long.
+    ///
+    /// # Errors
+    ///
+    /// Fails where [`decode`](Self::decode) does.
     pub fn decode_within(&self, longest_side: u32) -> Result<RgbImage> {
         let (pixels, side) = (self.decode()?, longest_side.max(1));
         if pixels.width().max(pixels.height()) <= side {

@@ -14,6 +14,16 @@ use crate::bytes::read_bytes;
 use crate::{Digest, Error, Hasher, Result, limits};
 
 /// An image in a file or in memory. It is read only when needed, and cheap to clone.
+///
+/// ```
+/// use opening_data::{Image, ImageFormat};
+///
+/// # let demo = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/demo");
+/// let file = Image::from_path(demo.join("images/cat.jpg"));
+/// assert_eq!(file.format()?, ImageFormat::Jpeg);
+/// assert_eq!(Image::from_bytes(file.bytes()?).digest()?, file.digest()?);
+/// # Ok::<(), opening_data::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Image(Arc<Shared>);
 
@@ -76,6 +86,10 @@ impl Image {
 
     /// The encoded bytes. A file that has changed since this value first read it is an error,
     /// since a result would otherwise be cached under the wrong digest.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, is over the limit, or has changed.
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         match &self.0.source {
             Source::File(_) => self.read().map(|(bytes, _)| bytes),
@@ -86,6 +100,10 @@ impl Image {
     }
 
     /// The same image with its file read into memory, for a caller that asks much of it.
+    ///
+    /// # Errors
+    ///
+    /// Fails where [`bytes`](Self::bytes) does.
     pub fn loaded(&self) -> Result<Self> {
         let Source::File(path) = &self.0.source else { return Ok(self.clone()) };
         let (bytes, digest) = self.read()?;
@@ -94,12 +112,21 @@ impl Image {
         Ok(loaded)
     }
 
-    /// The hash of the encoded bytes, whatever the file's name, or of pixels that were given as such.
+    /// The hash of the encoded bytes, whatever the file's name, or of pixels that were given as
+    /// such.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, or is over the limit.
     pub fn digest(&self) -> Result<Digest> {
         self.0.digest.get().map_or_else(|| self.read().map(|(_, digest)| digest), |&d| Ok(d))
     }
 
     /// The kind of file, by its content.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, or is of no known kind.
     pub fn format(&self) -> Result<ImageFormat> {
         self.format_of(&self.bytes()?)
     }

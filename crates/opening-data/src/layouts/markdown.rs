@@ -33,7 +33,8 @@ impl Layout for Markdown {
     }
 }
 
-/// The steps of a text in Markdown. Each image ends a step, and is left as the link that was written.
+/// The steps of a text in Markdown. Each image ends a step, and is left as the link that was
+/// written.
 ///
 /// ```
 /// let steps = opening_data::markdown_steps("Boil water. ![](kettle.png) Pour it.")?;

@@ -2,14 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use super::source::{Held, Saved, Source, resolve_with};
 use crate::paths::{self, Folder, base_name, is_url, strip_suffix};
 use crate::{Error, Instance, Resolved, Result, instance_key, layouts};
-
-/// The base names that the folder's answers write under more than one path, in lower case.
-pub(super) type BaseNames = OnceLock<HashSet<String>>;
 
 impl Source {
     /// Lists the answers. None is read yet.

@@ -1,10 +1,9 @@
 //! One model's answers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::entries::BaseNames;
 use crate::layouts::{AnswerRecord, Read};
 use crate::paths::Folder;
 use crate::{Benchmark, Content, Error, Image, Instance, Resolved, Result, instance_key};
@@ -44,7 +43,8 @@ pub(crate) struct Source {
     pub(super) unplaced: Arc<Vec<Fault>>,
     /// The number of records, where they have no ids and so go by their order.
     pub(super) rows_without_ids: Option<usize>,
-    pub(super) base_names: Arc<BaseNames>,
+    /// The base names that the folder's answers write under more than one path, in lower case.
+    pub(super) base_names: Arc<OnceLock<HashSet<String>>>,
 }
 
 impl Source {

@@ -49,6 +49,10 @@ fn only<T>(path: &Path, records: Vec<T>) -> Result<T> {
 }
 
 /// Passes each record to `take`, whose error is the cause of that record's.
+///
+/// # Errors
+///
+/// Fails where the file cannot be read, a record is not JSON, or `take` fails.
 pub fn read_records(path: &Path, mut take: impl FnMut(&Value) -> Result<(), String>) -> Result<()> {
     split(path, &read_text(path)?).try_for_each(|record| {
         let record = record?;
@@ -57,12 +61,20 @@ pub fn read_records(path: &Path, mut take: impl FnMut(&Value) -> Result<(), Stri
 }
 
 /// Reads a file that a program wrote as one JSON value, of any size.
+///
+/// # Errors
+///
+/// Fails where the file cannot be read, or does not hold such a value.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     serde_json::from_str(without_title(&read_text(path)?)).map_err(|e| Error::file(path, e))
 }
 
 /// Reads one object that a person wrote, with its keys in any letter case. `what` says what it
 /// should be.
+///
+/// # Errors
+///
+/// Fails where the file cannot be read, or does not hold one such object.
 pub fn read_settings<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
     read_one(path, |fields| {
         let object = with_plain_keys(fields.iter())?;

@@ -160,8 +160,9 @@ pub(crate) fn read<T>(
             return Err(Error::file(path, format!("has two columns for `{name}`")));
         }
     }
-    let (mut record, mut row, mut parsed) =
-        (Value::Object(record), StringRecord::new(), Vec::new());
+    let mut record = Value::Object(record);
+    let mut row = StringRecord::new();
+    let mut parsed = Vec::new();
     let source = text.as_bytes()[header.offset..].chain(END.as_bytes());
     let mut rows = reader(source.take(ROW_ALLOWANCE), header.separator);
     loop {

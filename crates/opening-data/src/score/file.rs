@@ -33,6 +33,10 @@ impl Scores {
     ///
     /// Marks are checked against `rubric`, or without one against the built-in rubric that a
     /// record names or whose criteria it holds. Any other rubric's marks are taken as written.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, or its unusable records pass their limit.
     pub fn read(path: impl AsRef<Path>, rubric: Option<&Rubric>) -> Result<Self> {
         let path = path.as_ref();
         let text = read_text(path)?;
@@ -52,7 +56,8 @@ impl Scores {
             let whole = records.iter().flatten();
             Vec::from_iter(whole.map(|record| read_record(record, rubrics, rubric.is_some())))
         };
-        let (mut file, mut records) = (Self::default(), records::split(path, &text).peekable());
+        let mut file = Self::default();
+        let mut records = records::split(path, &text).peekable();
         while records.peek().is_some() {
             let next_records = Vec::from_iter(records.by_ref().take(RECORDS_AT_ONCE));
             let batches = Vec::from_iter(next_records.chunks(RECORDS_PER_THREAD));
@@ -126,8 +131,8 @@ fn parse(
     required: bool,
 ) -> Result<(Score, Vec<String>), String> {
     let instance = id_field(fields, "data_id")?.or(id_field(fields, "instance_id")?);
-    let (instance, model) =
-        (instance.ok_or_else(|| missing("data_id"))?, Model::parse(fields, "model")?);
+    let instance = instance.ok_or_else(|| missing("data_id"))?;
+    let model = Model::parse(fields, "model")?;
     let (value, named) = (fields.require("score")?, fields.label("rubric")?);
     let fits = |r: &&Rubric| named.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&r.name));
 
@@ -165,7 +170,9 @@ fn parse(
 }
 
 fn as_written(value: &Value) -> Result<(Marks, Vec<String>), String> {
-    let (mut marks, mut flaws, mut names) = (Marks::new(), Vec::new(), BTreeSet::new());
+    let mut marks = Marks::new();
+    let mut flaws = Vec::new();
+    let mut names = BTreeSet::new();
     for (name, value) in Fields::of(value, "`score`")?.iter() {
         if !names.insert(name.trim().to_lowercase()) {
             return Err(format!("`score` has {name:?} twice"));

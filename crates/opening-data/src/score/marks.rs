@@ -236,10 +236,12 @@ pub(super) fn mark(value: &Value, max: Option<f64>) -> Result<Mark, String> {
 /// The number at the start, also after `Score:`, and the text that follows it.
 fn leading_number(text: &str) -> Option<(f64, &str)> {
     let text = text.trim();
-    let labelled = text.split_once([':', '=', ' ']).filter(|(w, _)| MARK.contains(&&*letters(w)));
+    let label_and_rest = text.split_once([':', '=', ' ']);
+    let labelled = label_and_rest.filter(|(label, _)| MARK.contains(&&*letters(label)));
     let text = labelled.map_or(text, |(_, rest)| rest.trim_start());
-    let sign = usize::from(text.starts_with('-'));
-    let length = text[sign..].find(|c: char| !c.is_ascii_digit() && c != '.');
-    let number = text[..length.map_or(text.len(), |length| sign + length)].trim_end_matches('.');
-    Some((number.parse().ok().filter(|n: &f64| n.is_finite())?, &text[number.len()..]))
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let after_digits = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let written = text[..text.len() - after_digits.len()].trim_end_matches('.');
+    let number: f64 = written.parse().ok()?;
+    number.is_finite().then_some((number, &text[written.len()..]))
 }

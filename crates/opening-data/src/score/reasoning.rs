@@ -12,8 +12,8 @@ const REASONING: [&str; 9] = [
     "思考",
     "monologue",
 ];
-/// What the names of the tags around an answer hold. A reply that opens with a tag of any other name
-/// opens with reasoning.
+/// What the names of the tags around an answer hold. A reply that opens with a tag of any other
+/// name opens with reasoning.
 const ANSWER: [&str; 18] = [
     "answer",
     "verdict",

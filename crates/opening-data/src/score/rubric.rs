@@ -119,6 +119,10 @@ impl Rubric {
     }
 
     /// The built-in rubric called `name_or_file`, or else the one in that JSON file.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, or its rubric has a [`problem`](Self::problem).
     pub fn load(name_or_file: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_file.as_ref();
         if let Some(rubric) = path.to_str().and_then(Self::built_in) {

@@ -50,10 +50,10 @@ impl Layout {
     }
 
     pub(crate) fn of(fields: Fields<'_>) -> Result<Self, String> {
-        let has = |layout: &Self| layout.models().map(|name| fields.raw(name).is_some());
-        let find = |fits: fn([bool; 2]) -> bool| Self::ALL.into_iter().find(|l| fits(has(l)));
-        (find(|[a, b]| a && b).or_else(|| find(|[a, b]| a || b)))
-            .ok_or_else(|| format!("names no models: it needs {EXPECTED}"))
+        let has = |name: &str| fields.raw(name).is_some();
+        let with_both = Self::ALL.into_iter().find(|layout| layout.models().into_iter().all(has));
+        let with_one = || Self::ALL.into_iter().find(|layout| layout.models().into_iter().any(has));
+        with_both.or_else(with_one).ok_or_else(|| format!("names no models: it needs {EXPECTED}"))
     }
 
     /// The battle, with an empty instance id where the record has none.
@@ -155,12 +155,12 @@ fn one_hot(fields: Fields<'_>) -> Result<Option<Outcome>, String> {
 
 fn left_right_label(label: &str) -> Option<Winner> {
     let known = [("left", Winner::A), ("right", Winner::B), ("tie", Winner::Tie)];
-    known.into_iter().find(|known| known.0.eq_ignore_ascii_case(label)).map(|known| known.1)
+    known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(label)).map(|(_, winner)| winner)
 }
 
 fn named_winner(label: &str, battle: &Battle) -> Option<Winner> {
     let sides = [(&battle.a, Winner::A), (&battle.b, Winner::B)];
-    sides.into_iter().find(|side| side.0.key() == model_key(label)).map(|side| side.1)
+    sides.into_iter().find(|(model, _)| model.key() == model_key(label)).map(|(_, winner)| winner)
 }
 
 /// A value between 1 and 2 is the judge's probability for the second answer, plus 1.

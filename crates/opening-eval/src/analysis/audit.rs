@@ -139,7 +139,8 @@ fn topics(judge: &JudgeAudit) -> Table {
 fn calibration(judge: &JudgeAudit) -> Table {
     let mut table = Table::new("", ["confidence", "battles", "agreement", "low", "high"]);
     if let Some(found) = &judge.calibration {
-        let (brier, error) = (coefficient(found.brier.value), Cell::Rate(found.expected_error));
+        let brier = coefficient(found.brier.value);
+        let error = Cell::Rate(found.expected_error);
         table.title =
             format!("{}: calibration (Brier score {brier}, mean error {error})", judge.name);
         for bin in &found.bins {

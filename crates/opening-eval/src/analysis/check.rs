@@ -27,7 +27,8 @@ pub fn check(findings: &Findings, options: CheckOptions) -> Printout {
     for group in &findings.problems {
         let severity = if group.kind.is_error() { "error" } else { "warning" };
         let folder = if group.kind == ProblemKind::IgnoredFolder { "outputs" } else { "benchmark" };
-        let (what, place) = (group.kind.to_string(), group.model.as_deref().unwrap_or(folder));
+        let what = group.kind.to_string();
+        let place = group.model.as_deref().unwrap_or(folder);
         problems.push([severity.into(), what.as_str().into(), place.into(), group.count.into()]);
         let shown = if options.all { group.count } else { EXAMPLES.min(group.count) };
         notes.extend(group.details[..shown].iter().map(|at| format!("{what} ({place}): {at}")));

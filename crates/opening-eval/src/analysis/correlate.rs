@@ -28,7 +28,9 @@ struct Json<'a> {
 ///
 /// Fails where the two share no model, or the criterion is unknown.
 pub fn correlate(sets: &[Loaded; 2], rule: TieRule, criterion: Option<&str>) -> Result<Printout> {
-    let (mut boards, mut answers, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    let mut boards = Vec::new();
+    let mut answers = Vec::new();
+    let mut warnings = Vec::new();
     for set in sets {
         match set {
             Loaded::Verdicts(votes) => {

@@ -56,7 +56,8 @@ pub struct RankOptions {
     pub controls: Vec<Control>,
     /// Models left out of the ratings' mean, so that the others keep their published scale.
     pub new_models: Vec<String>,
-    /// The win rate that orders the models and that brief tables show. The default is force divided.
+    /// The win rate that orders the models and that brief tables show. The default is force
+    /// divided.
     pub rule: Option<TieRule>,
 }
 

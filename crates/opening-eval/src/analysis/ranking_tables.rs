@@ -1,4 +1,5 @@
-//! A leaderboard's tables. Each has every tie rule, and a brief form with the one that was asked for.
+//! A leaderboard's tables. Each has every tie rule, and a brief form with the one that was asked
+//! for.
 
 use opening_display::{Cell, Table};
 use opening_metrics::tables::win_matrix;
@@ -111,8 +112,8 @@ impl Ranking {
     }
 
     fn by_opponent(&self, title: &str, matchups: &[Matchup]) -> Table {
-        let (mut table, mut brief) =
-            (rates_table(title, &["against"], &[]), brief_table(title, &["against"], &[]));
+        let mut table = rates_table(title, &["against"], &[]);
+        let mut brief = brief_table(title, &["against"], &[]);
         for Matchup { standing, opponent, .. } in matchups {
             table.push(row![[opponent.as_str()], rates(standing)]);
             brief.push(row![[opponent.as_str()], one_rate(standing, self.rule)]);

@@ -54,8 +54,8 @@ struct Json<'a> {
     published: &'a [PublishedScore],
 }
 
-/// The mean scores of each model, beside any published ones, as `opening scores` prints them. Where `options` has no
-/// benchmark, the tasks are those that the scores' run recorded.
+/// The mean scores of each model, beside any published ones, as `opening scores` prints them. Where
+/// `options` has no benchmark, the tasks are those that the scores' run recorded.
 ///
 /// # Errors
 ///
@@ -194,11 +194,12 @@ fn by_criterion(title: &str, summary: &ScoreSummary) -> Table {
     let header = ["criterion", "model", "count", "mean", "low", "high"];
     let mut table = Table::new(title, header.into_iter().chain(judge_heading(summary)));
     for name in &summary.criteria {
-        for (model, c) in summary.models.iter().filter_map(|m| Some((m, m.criteria.get(name)?))) {
-            let mean = bounded(Some(c.mean), c.interval, mark);
+        for model in &summary.models {
+            let Some(criterion) = model.criteria.get(name) else { continue };
+            let mean = bounded(Some(criterion.mean), criterion.interval, mark);
             table.push(row![
                 [name.as_str(), &model.name],
-                [c.count],
+                [criterion.count],
                 mean,
                 judge_cell(model, summary)
             ]);

@@ -117,7 +117,8 @@ impl Evaluated {
         printout
     }
 
-    /// The verdicts with the counts of what failed, for the [`analysis`](crate::analysis) functions.
+    /// The verdicts with the counts of what failed, for the [`analysis`](crate::analysis)
+    /// functions.
     pub fn loaded(&self) -> LoadedVerdicts {
         let folder = self.judged.saved.folder(&self.setting.folder);
         let mut counts = RunCounts::of_battles(folder, self.summary());

@@ -23,6 +23,22 @@ use crate::worker::Worker;
 ///
 /// Nothing is read, loaded or written before one of those two is called, and they report any
 /// mistake in the settings. Without [`resume_in`](Self::resume_in) no file is written at all.
+///
+/// ```
+/// use opening_data::Benchmark;
+/// use opening_eval::Evaluation;
+/// use opening_judge::FnScorer;
+///
+/// let benchmark = Benchmark::from_prompts(["How do I brew tea?"])?;
+/// let length = FnScorer::new("length", |one| one.answer.steps[0].text.len() as f64);
+/// let done = Evaluation::new(&benchmark)
+///     .answers("mine", ["Steep it for three minutes."])
+///     .answers("base", ["No."])
+///     .scorer(&length)
+///     .run()?;
+/// assert_eq!(done.verdicts().len(), 1);
+/// # Ok::<(), opening_eval::Error>(())
+/// ```
 #[must_use = "an evaluation does nothing until `run` or `score` is called"]
 pub struct Evaluation<'a> {
     benchmark: &'a Benchmark,

@@ -80,7 +80,8 @@ impl Evaluation<'_> {
             entries.sort_by_key(|entry| !outputs.has_answer(entry.model, entry.instance));
         }
         self.go_offline_for_dry_run()?;
-        // A scorer that cannot be loaded should leave no folder behind, so only an old one is opened.
+        // A scorer that cannot be loaded should leave no folder behind, so only an old one is
+        // opened.
         let has_store = self.folder.as_ref().is_some_and(|folder| folder.store().exists());
         let earlier_run = has_store.then(|| self.open_run()).transpose()?;
         let resumed = earlier_run.as_ref().map(|run| self.worker.resume(run, &mut self.options));

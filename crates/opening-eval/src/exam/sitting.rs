@@ -148,8 +148,8 @@ impl Sitting<'_> {
                     }
                     Err(error) => {
                         self.marksheet.fail_probe(&instance.id, kind, Some(error.into()));
-                        (self.progress.done, self.progress.failed) =
-                            (self.progress.done + 1, self.progress.failed + 1);
+                        self.progress.done += 1;
+                        self.progress.failed += 1;
                     }
                 }
                 if cases.len() == CASES_AT_ONCE {
@@ -186,7 +186,9 @@ impl Sitting<'_> {
 
     fn decide<'p>(&mut self, pairs: impl Iterator<Item = Pair<'p>>) -> Result<Vec<Outcome>> {
         let both_orders = Vec::from_iter(pairs.flat_map(|pair| [pair, pair.swapped()]));
-        let (before, cases, report) = (self.progress, both_orders.len() / 2, &self.exam.progress);
+        let before = self.progress;
+        let cases = both_orders.len() / 2;
+        let report = &self.exam.progress;
         let as_part_of_all = |part: Progress| {
             let mut all = before;
             all.done += (cases * part.done).checked_div(part.total).unwrap_or(cases);

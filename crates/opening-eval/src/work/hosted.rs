@@ -18,7 +18,7 @@ use crate::Result;
 ///
 /// Fails where the requests of an export cannot be written.
 pub fn generated(summary: &AnswerSummary, run: &Run, ledger: &Ledger) -> Result<Printout> {
-    if run.is_rehearsal() {
+    if run.is_dry_run() {
         return left_to_do(
             ledger,
             summary.counts.reused,

@@ -146,8 +146,8 @@ impl Maker<'_> {
         } else if self.rng.random_bool(0.5) {
             places = self.some_of(places);
         }
-        let (mut answer, image) =
-            (self.gold.clone(), Image::jpeg_from_pixels(&draw(&mut self.rng))?);
+        let mut answer = self.gold.clone();
+        let image = Image::jpeg_from_pixels(&draw(&mut self.rng))?;
         for place in places {
             answer.steps[place].image = Some(image.clone());
         }

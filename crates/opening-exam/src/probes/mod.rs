@@ -80,7 +80,8 @@ impl<'a> Probes<'a> {
     ///
     /// Fails where an image that it needs cannot be read.
     pub fn make(&self, instance: &Instance, kind: Kind, form: usize) -> Made {
-        let (input, gold) = (self.benchmark.input(instance)?, self.benchmark.gold(instance)?);
+        let input = self.benchmark.input(instance)?;
+        let gold = self.benchmark.gold(instance)?;
         let mut gold = gold.content;
         gold.steps.retain(|step| step.image.is_some() || !step.plain_text().is_empty());
         if gold.is_empty() {

@@ -1,5 +1,6 @@
 //! What an exam found.
 
+mod cases;
 mod conclusion;
 mod files;
 mod marksheet;
@@ -11,7 +12,8 @@ use opening_judge::{Identity, JudgeError};
 use opening_metrics::Rate;
 use serde::{Deserialize, Serialize};
 
-pub use self::marksheet::{Decided, Marksheet, ProbeCase};
+pub use self::cases::{Decided, ProbeCase};
+pub use self::marksheet::Marksheet;
 pub use self::probes::{ProbeResult, WorstCase};
 pub use self::sets::SetResult;
 use crate::Kind;

@@ -4,7 +4,7 @@ use opening_data::{Content, Explanation, Side, Winner};
 use opening_metrics::{Bootstrap, Interval};
 use serde::{Deserialize, Serialize};
 
-use super::marksheet::{Decided, ProbeCase, Shares};
+use super::cases::{Decided, ProbeCase, Shares};
 use crate::{Group, Kind};
 
 const WORST_CASES: usize = 3;

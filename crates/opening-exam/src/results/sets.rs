@@ -6,7 +6,7 @@ use opening_data::Side;
 use opening_metrics::{AgreementRule, Bootstrap, Calibration, Estimate, Interval};
 use serde::{Deserialize, Serialize};
 
-use super::marksheet::{Decided, Shares, credit, longer_text};
+use super::cases::{Decided, Shares, credit, longer_text};
 use crate::{RatedPair, RatedSet};
 
 /// A judge's verdicts on one set of pairs, each pooled over both orders.

@@ -24,8 +24,8 @@ impl ModelKind {
     }
 
     /// The model of a run that has results by `earlier`: the one of this kind that it has on the
-    /// options' server, so that paid results stay in use when the default changes. Where it has none
-    /// or several, that is the default.
+    /// options' server, so that paid results stay in use when the default changes. Where it has
+    /// none or several, that is the default.
     pub fn model_in_run(self, earlier: &[Identity], options: &HostedOptions) -> String {
         self.model_besides(&[], earlier, options)
     }

@@ -26,6 +26,8 @@ const REQUEST: &str = "\n\nOn the first line write exactly one of these labels:\
     better\nTie(A is better)\nTie(B is better)\nOn the second line give your reason in one sentence.";
 
 /// A pairwise judge on a hosted model.
+///
+/// The [module](super)'s documentation has an example.
 #[derive(Debug)]
 pub struct HostedJudge {
     model: HostedModel,

@@ -85,7 +85,8 @@ pub(super) fn read(reply: &str) -> Result<Winner, &'static str> {
     }
 }
 
-/// The text with full-width letters and signs as ASCII, and without tokens such as `<|begin_of_box|>`.
+/// The text with full-width letters and signs as ASCII, and without tokens such as
+/// `<|begin_of_box|>`.
 fn plain(text: &str) -> String {
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
     let narrow = |c: char| match c {

@@ -24,6 +24,10 @@ pub struct HostedModel {
 
 impl HostedModel {
     /// The model called `name` at `endpoint`. Nothing is read from the environment.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the options cannot be used, or the server needs a key and has none.
     pub fn new(
         name: &str,
         endpoint: &Endpoint,
@@ -44,6 +48,10 @@ impl HostedModel {
     /// `MODEL` on the server and with the key that the options or the environment give.
     /// `MODEL@URL` is on a server of its own, with no key unless it is `MODEL@URL#KEY_VARIABLE`.
     /// An empty `spec` is the [default language model](ModelKind::default_model).
+    ///
+    /// # Errors
+    ///
+    /// Fails where the address or the key cannot be used, and as [`new`](Self::new) does.
     pub fn load(spec: &str, options: &HostedOptions) -> Result<Self, JudgeError> {
         let spec = if spec.is_empty() { ModelKind::Language.default_model() } else { spec };
         let (name, endpoint) = options.resolve(spec)?;

@@ -27,6 +27,10 @@ pub struct HostedScorer {
 
 impl HostedScorer {
     /// A scorer, unless the rubric has a [`problem`](Rubric::problem).
+    ///
+    /// # Errors
+    ///
+    /// Fails where it has one.
     pub fn new(model: HostedModel, rubric: Rubric) -> Result<Self, JudgeError> {
         match rubric.problem() {
             Some(problem) => Err(JudgeError::fatal(problem)),

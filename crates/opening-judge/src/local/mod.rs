@@ -28,15 +28,16 @@ pub struct LocalOptions {
     pub model: ModelOptions,
     /// The most pixels that Qwen2-VL sees of an image.
     pub max_pixels: PixelBudget,
-    /// For a judge that was tuned with LLaMA-Factory, the `image_max_pixels` of its training. Images
-    /// then take the same tokens as they did there.
+    /// For a judge that was tuned with LLaMA-Factory, the `image_max_pixels` of its training.
+    /// Images then take the same tokens as they did there.
     pub image_max_pixels: PixelBudget,
     /// Keeps small models in f32 where no precision is given, as a run that began so needs.
     pub(crate) keeps_f32: bool,
 }
 
 impl LocalOptions {
-    /// The options of the models in which the exam shows no loss at int8, which is then their default.
+    /// The options of the models in which the exam shows no loss at int8, which is then their
+    /// default.
     fn model_in_int8(&self) -> ModelOptions {
         let mut model = self.model.clone();
         if !self.keeps_f32 {
@@ -46,7 +47,12 @@ impl LocalOptions {
     }
 }
 
-/// What this machine has of ONNX Runtime, of devices and of the judges' models. It downloads nothing.
+/// What this machine has of ONNX Runtime, of devices and of the judges' models. It downloads
+/// nothing.
+///
+/// # Errors
+///
+/// Fails where the cache folders cannot be found.
 pub fn diagnose(options: &LocalOptions) -> Result<Diagnosis, JudgeError> {
     let [siglip, sentences] = builtin::encoders::MULTILINGUAL_MODELS;
     let models = [siglip, sentences, vlm::INTJUDGE];

@@ -3,7 +3,8 @@ use crate::{Capacity, Identity, Judge, JudgeError, Marks, Pointwise, Scorer, Sub
 
 /// The built-in judge's signals as scores: a baseline in the manner of CLIPScore.
 ///
-/// They are on different scales, so its own total is the [`OVERALL`](opening_data::OVERALL) score, not their mean.
+/// They are on different scales, so its own total is the [`OVERALL`](opening_data::OVERALL) score,
+/// not their mean.
 #[derive(Debug)]
 pub struct SignalScorer(BuiltinJudge);
 

@@ -18,6 +18,17 @@ const IMAGE_CACHE_BYTES: usize = 512 << 20;
 
 /// Asks Qwen2-VL or SmolVLM which answer is better, and reads the four labels' probabilities
 /// without generating.
+///
+/// ```no_run
+/// use opening_data::Content;
+/// use opening_judge::local::{LocalOptions, VlmJudge};
+/// use opening_judge::{Judge, Pair, Prompt};
+///
+/// let judge = VlmJudge::intjudge(Prompt::default(), &LocalOptions::default())?;
+/// let [input, a, b] = ["How do I brew tea?", "Steep it.", "No."].map(Content::text);
+/// println!("{}", judge.judge_one(Pair::new(&input, &a, &b))?.winner);
+/// # Ok::<(), opening_judge::JudgeError>(())
+/// ```
 #[derive(Debug)]
 pub struct VlmJudge {
     name: String,
@@ -40,11 +51,20 @@ struct Fitted {
 
 impl VlmJudge {
     /// Loads the benchmark's official judge. Its name says whether `prompt` is its authors'.
+    ///
+    /// # Errors
+    ///
+    /// Fails where [`load`](Self::load) does.
     pub fn intjudge(prompt: Prompt, options: &LocalOptions) -> Result<Self, JudgeError> {
         Self::load(INTJUDGE, prompt, options)
     }
 
     /// Loads a Hub id or a folder, which may hold a LoRA adapter.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the checkpoint cannot be fetched, is damaged or is of another kind, or the
+    /// device cannot be used.
     pub fn load(source: &str, prompt: Prompt, options: &LocalOptions) -> Result<Self, JudgeError> {
         let model = Vlm::load(source, &options.model_in_int8())?;
         let model = model.with_image_max_pixels(options.image_max_pixels);

@@ -11,7 +11,9 @@ pub(super) struct Literal {
 }
 
 pub(super) fn literals(script: &str) -> Vec<Literal> {
-    let (mut found, mut code, mut chars) = (Vec::<Literal>::new(), String::new(), script.chars());
+    let mut found = Vec::<Literal>::new();
+    let mut code = String::new();
+    let mut chars = script.chars();
     let mut open_brackets = 0_usize;
     while let Some(c) = chars.next() {
         match c {

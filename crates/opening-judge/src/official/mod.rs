@@ -51,8 +51,8 @@ const JUDGE: Source = Source {
 const INTJUDGE_SCRIPT: &str = "IntJudge_judge_AB.py";
 
 /// A clone of [the authors' repository](https://github.com/LanceZPF/OpenING). Set it as
-/// [`JudgeOptions::official`](crate::JudgeOptions::official), and a judge or scorer sends what their
-/// scripts send. The scripts are read as text, and never run.
+/// [`JudgeOptions::official`](crate::JudgeOptions::official), and a judge or scorer sends what
+/// their scripts send. The scripts are read as text, and never run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Official {
     folder: PathBuf,
@@ -76,7 +76,11 @@ impl Standing {
     }
 
     pub(crate) fn of_intjudge(prompt: &Prompt) -> Self {
-        if prompt.digest().to_string() == INTJUDGE_PROMPT { Self::Official } else { Self::Altered }
+        Self::by_digest(prompt, INTJUDGE_PROMPT)
+    }
+
+    fn by_digest(prompt: &Prompt, authors_digest: &str) -> Self {
+        if prompt.digest().to_string() == authors_digest { Self::Official } else { Self::Altered }
     }
 
     pub(crate) fn label(self) -> &'static str {
@@ -195,4 +199,22 @@ fn not_a_clone(cause: impl std::fmt::Display) -> JudgeError {
     JudgeError::fatal(format!(
         "{cause}; the official protocol needs a clone of https://github.com/LanceZPF/OpenING"
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The authors' wording cannot be kept here, so a stand-in's digest is pinned in its place. If
+    /// this fails, prompts are hashed in another way, and `INTJUDGE_PROMPT` matches no wording.
+    #[test]
+    fn the_name_intjudge_goes_to_one_exact_wording() {
+        let stand_in = "0e4bddd8876710c173db37000cd804204e0bf6a07376c175588516c743cc2120";
+        let standing =
+            |system, request| Standing::by_digest(&Prompt::new(system, request), stand_in);
+        assert_eq!(standing("Compare them.\n", "\nWhich?"), Standing::Official);
+        assert_eq!(standing("Compare them.", "\nWhich?"), Standing::Altered);
+        assert_eq!(standing("Compare them.", "\n\nWhich?"), Standing::Altered);
+        assert_eq!(Standing::of_intjudge(&Prompt::default()), Standing::Altered);
+    }
 }

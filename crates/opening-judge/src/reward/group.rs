@@ -2,7 +2,7 @@
 
 use opening_data::{Content, Winner};
 
-use super::{Gap, RewardError, Rewards};
+use super::{FailedReward, RewardError, Rewards};
 use crate::combining::usage_of;
 use crate::{JudgeError, Judgement, Pair, Submission};
 
@@ -11,6 +11,8 @@ const MOST_AMONG_THEMSELVES: usize = 256;
 const MOST_AGAINST_A_REFERENCE: usize = 32_768;
 
 /// An input and the candidate answers to it.
+///
+/// The [module](super)'s documentation has an example.
 #[derive(Clone, Copy, Debug)]
 pub struct Group<'a> {
     input: &'a Content,
@@ -40,6 +42,10 @@ impl<'a> Group<'a> {
     }
 
     /// Whether it has an allowed number of candidates.
+    ///
+    /// # Errors
+    ///
+    /// Fails where it has too few or too many.
     pub fn check(&self) -> Result<(), RewardError> {
         let (least, most, against) = match self.reference {
             Some(_) => (1, MOST_AGAINST_A_REFERENCE, "with a reference"),
@@ -100,14 +106,16 @@ impl<'a> Group<'a> {
         for (meeting, orders) in self.meetings().into_iter().zip(results.as_chunks().0) {
             match orders {
                 [Ok(given), Ok(swapped)] => {
-                    decided.push((meeting, 0.5 + (lead(given) - lead(swapped)) / 4.0));
+                    // A lead runs from −1 to 1, and a share of a win from 0 to 1.
+                    let mean_lead = (lead(given) - lead(swapped)) / 2.0;
+                    decided.push((meeting, 0.5 + mean_lead / 2.0));
                 }
                 [Err(error), _] | [_, Err(error)] => failed.push((meeting, error)),
             }
         }
 
         let size = self.candidates.len();
-        let causes = blame(size, &failed);
+        let causes = drop_failing_candidates(size, &failed);
         let mut shares = vec![Vec::new(); size];
         for ((one, rival), share) in decided {
             if members((one, rival)).all(|member| causes[member].is_none()) {
@@ -119,12 +127,13 @@ impl<'a> Group<'a> {
             (!shares.is_empty()).then(|| shares.iter().sum::<f64>() / shares.len() as f64)
         };
         let rewards: Vec<_> = shares.iter().map(mean).collect();
-        let gap = |candidate: usize| {
+        let failed_reward = |candidate: usize| {
             // A candidate whose rivals have all dropped out shares their cause.
             let error = causes[candidate].or(failed.first().map(|&(_, error)| error))?;
-            Some(Gap { candidate, error: error.clone() })
+            Some(FailedReward { candidate, error: error.clone() })
         };
-        let gaps = (0..size).filter(|&at| rewards[at].is_none()).filter_map(gap).collect();
+        let gaps =
+            (0..size).filter(|&at| rewards[at].is_none()).filter_map(failed_reward).collect();
         Rewards { rewards, gaps, usage, signals: Vec::new() }
     }
 }
@@ -135,7 +144,10 @@ fn members((one, rival): Meeting) -> impl Iterator<Item = usize> {
 
 /// Takes out the candidates with the most failures until none is left among the rest. These then
 /// have all met the same rivals, so a failure cannot favour one of them.
-fn blame<'e>(size: usize, failed: &[(Meeting, &'e JudgeError)]) -> Vec<Option<&'e JudgeError>> {
+fn drop_failing_candidates<'e>(
+    size: usize,
+    failed: &[(Meeting, &'e JudgeError)],
+) -> Vec<Option<&'e JudgeError>> {
     let mut causes = vec![None; size];
     let mut open = failed.to_vec();
     while !open.is_empty() {

@@ -1,7 +1,8 @@
 //! Rewards for training a generator: one number from 0 to 1 for each candidate answer.
 //!
 //! A reward is the share of a win that a candidate can expect, over both orders, against the other
-//! candidates or against a reference. A judgement that fails leaves a [`Gap`], never a low reward.
+//! candidates or against a reference. A judgement that fails leaves a [`FailedReward`], never a low
+//! reward.
 //!
 //! ```
 //! use opening_data::{Content, Winner};
@@ -56,7 +57,7 @@ pub enum RewardError {
     Fatal(JudgeError),
     /// Every reward was asked for, and one is missing.
     #[error(transparent)]
-    Gap(Gap),
+    Gap(FailedReward),
     /// An answer's own score was asked of the judge of this name, which only compares.
     #[error(
         "{0} only compares answers; a reward for one answer alone needs builtin, a trained judge or scores:SCORER"
@@ -68,7 +69,7 @@ pub enum RewardError {
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
 #[error("candidate {candidate} has no reward: {error}")]
 #[non_exhaustive]
-pub struct Gap {
+pub struct FailedReward {
     /// Its place in the group, from 0.
     pub candidate: usize,
     /// The failure of one of its comparisons.
@@ -76,14 +77,18 @@ pub struct Gap {
     pub error: JudgeError,
 }
 
+/// The earlier name of [`FailedReward`].
+#[deprecated(note = "it is now called `FailedReward`")]
+pub type Gap = FailedReward;
+
 /// What the candidates of one [`Group`] earned.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Rewards {
-    /// One for each candidate, in order; `None` marks a gap.
+    /// One for each candidate, in order; `None` marks a failed reward.
     pub rewards: Vec<Option<f64>>,
-    /// The cause of each gap.
-    pub gaps: Vec<Gap>,
+    /// The cause of each failed reward.
+    pub gaps: Vec<FailedReward>,
     /// What a hosted judge counted, failures included.
     #[serde(skip_serializing_if = "Usage::is_empty")]
     pub usage: Usage,
@@ -93,7 +98,11 @@ pub struct Rewards {
 }
 
 impl Rewards {
-    /// Every candidate's reward, or the first gap as an error.
+    /// Every candidate's reward, or the first failure as an error.
+    ///
+    /// # Errors
+    ///
+    /// Fails where a candidate has no reward.
     pub fn values(&self) -> Result<Vec<f64>, RewardError> {
         match self.gaps.first() {
             Some(gap) => Err(RewardError::Gap(gap.clone())),
@@ -101,8 +110,12 @@ impl Rewards {
         }
     }
 
-    /// Best-of-N: the first candidate with the highest reward. A gap is an error, since the best
-    /// could be in it.
+    /// Best-of-N: the first candidate with the highest reward. A failed reward is an error, since
+    /// that candidate could be the best.
+    ///
+    /// # Errors
+    ///
+    /// Fails where a candidate has no reward.
     pub fn best(&self) -> Result<usize, RewardError> {
         self.values().map(|_| self.best_rewarded().unwrap_or_default())
     }
@@ -115,6 +128,10 @@ impl Rewards {
 }
 
 /// The rewards of one group.
+///
+/// # Errors
+///
+/// Fails where the group has a wrong size, or the judge can decide nothing more.
 pub fn rewards(judge: &dyn Judge, group: Group<'_>) -> Result<Rewards, RewardError> {
     Ok(batch_rewards(judge, &[group])?.remove(0))
 }
@@ -189,7 +206,8 @@ fn signals_of(scored: &Result<Marks, JudgeError>) -> Option<Signals> {
 /// [`ScorerJudge`](crate::ScorerJudge).
 ///
 /// # Errors
-/// The scorer can score nothing more. Any other failure leaves a [`Gap`] for that candidate.
+/// The scorer can score nothing more. Any other failure leaves a [`FailedReward`] for that
+/// candidate.
 pub fn scores(
     scorer: &dyn Scorer,
     input: &Content,
@@ -215,7 +233,7 @@ pub(crate) fn from_scores(
         earned.rewards.push(overall.as_ref().ok().copied());
         match overall {
             Err(error) if error.kind == ErrorKind::Fatal => return Err(RewardError::Fatal(error)),
-            Err(error) => earned.gaps.push(Gap { candidate, error }),
+            Err(error) => earned.gaps.push(FailedReward { candidate, error }),
             Ok(_) => {}
         }
     }

@@ -54,7 +54,7 @@ fn a_broken_candidate_is_a_gap_and_changes_no_other_reward() {
     let found = among(&judge, &["x", "bad", "xxxx", "xx"]).unwrap();
     assert_eq!(found.rewards, [Some(0.0), None, Some(1.0), Some(0.5)]);
     assert_eq!(found.best_rewarded(), Some(2));
-    assert!(matches!(found.best(), Err(RewardError::Gap(Gap { candidate: 1, .. }))));
+    assert!(matches!(found.best(), Err(RewardError::Gap(FailedReward { candidate: 1, .. }))));
     assert!(found.values().unwrap_err().to_string().starts_with("candidate 1 has no reward: bad"));
 }
 

@@ -54,6 +54,11 @@ impl JudgeOptions {
 
 impl JudgeSpec {
     /// Makes the judge, downloading and converting its weights on first use.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the options do not fit the judge, its feature is off, or its model cannot be
+    /// loaded.
     pub fn load(&self, options: &JudgeOptions) -> Result<Box<dyn Judge>, JudgeError> {
         if options.prompt.is_some() && !self.any(&|spec| spec.reads_prompt()) {
             return Err(JudgeError::fatal("this judge reads no prompt"));
@@ -70,6 +75,11 @@ impl JudgeSpec {
 
     /// Makes a scorer: a hosted model with a rubric (OpenING's by default), or the built-in
     /// judge's signals, which take none.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the name is of no scorer, the rubric does not fit it, or its model cannot be
+    /// loaded.
     pub fn load_scorer(
         &self,
         rubric: Option<Rubric>,

@@ -99,9 +99,10 @@ fn members(list: &str) -> impl Iterator<Item = &str> {
         depth += i32::from(c == '[') - i32::from(c == ']');
         c == ',' && depth == 0
     });
-    pieces
-        .map(str::trim)
-        .map(|m| m.strip_prefix('[').and_then(|m| m.strip_suffix(']')).unwrap_or(m))
+    pieces.map(str::trim).map(|member| {
+        let unbracketed = member.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        unbracketed.unwrap_or(member)
+    })
 }
 
 fn cascade(members: &[&str]) -> Result<JudgeSpec, JudgeError> {
@@ -112,6 +113,7 @@ fn cascade(members: &[&str]) -> Result<JudgeSpec, JudgeError> {
     };
     let shape = "a cascade is cascade:CHEAP,COSTLY, and then a threshold from 0.5 to 1 if you like";
     let threshold = threshold.ok_or_else(|| JudgeError::fatal(shape))?;
-    let (cheap, costly) = (Box::new(members[0].parse()?), Box::new(members[1].parse()?));
+    let cheap = Box::new(members[0].parse()?);
+    let costly = Box::new(members[1].parse()?);
     Ok(JudgeSpec::Cascade { cheap, costly, threshold })
 }

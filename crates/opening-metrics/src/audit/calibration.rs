@@ -53,25 +53,34 @@ pub(super) fn calibration(battles: &[Matched<'_>], bootstrap: &Bootstrap) -> Opt
     of_forecasts(forecasts, bootstrap)
 }
 
+/// How sure a judge was of the side that it favoured, and how far people agreed.
+struct Forecast<'a> {
+    instance: &'a str,
+    confidence: f64,
+    credit: f64,
+}
+
 fn of_forecasts<'a>(
     forecasts: impl Iterator<Item = (&'a str, f64, Winner)>,
     bootstrap: &Bootstrap,
 ) -> Option<Calibration> {
-    let mut bins: [Vec<(&str, f64, f64)>; BINS] = Default::default();
+    let mut bins: [Vec<Forecast<'a>>; BINS] = Default::default();
     for (instance, chance, reference) in forecasts {
         let side = if chance >= 0.5 { Side::A } else { Side::B };
         let confidence = side.pick(chance, 1.0 - chance);
-        let right = TieRule::ForceDivided.credit(reference, side)?;
+        let credit = TieRule::ForceDivided.credit(reference, side)?;
+        // Confidence is a half at least, so the bins are the upper half of twice as many.
         let bin = (confidence * (2 * BINS) as f64) as usize;
-        bins[bin.saturating_sub(BINS).min(BINS - 1)].push((instance, confidence, right));
+        let bin = bin.saturating_sub(BINS).min(BINS - 1);
+        bins[bin].push(Forecast { instance, confidence, credit });
     }
     let count = bins.iter().map(Vec::len).sum::<usize>();
-    let errors = bins.iter().flatten().map(|&(id, said, right)| (id, (said - right).powi(2)));
-    let brier = bootstrap.mean(errors);
+    let squared_error = |one: &Forecast<'a>| (one.instance, (one.confidence - one.credit).powi(2));
+    let brier = bootstrap.mean(bins.iter().flatten().map(squared_error));
     let bins: Vec<CalibrationBin> = (bins.iter().filter(|bin| !bin.is_empty()))
         .map(|bin| CalibrationBin {
-            confidence: bin.iter().map(|battle| battle.1).mean(),
-            agreement: Rate::of(bin.iter().map(|battle| (battle.0, battle.2)), bootstrap),
+            confidence: bin.iter().map(|one| one.confidence).mean(),
+            agreement: Rate::of(bin.iter().map(|one| (one.instance, one.credit)), bootstrap),
         })
         .collect();
     let gap = |bin: &CalibrationBin| {

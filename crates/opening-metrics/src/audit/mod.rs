@@ -131,18 +131,23 @@ pub struct JudgeComparison {
 /// assert_eq!(found.judges[0].kappa.force_divided.value, Some(0.0));
 /// # Ok::<(), opening_metrics::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fails where a judge shares no battle with people, or there are too many models.
 pub fn audit(
     people: &[Verdict],
     judges: &[(&str, &[Verdict])],
     options: &AuditOptions<'_>,
     bootstrap: &Bootstrap,
 ) -> Result<Audit, Error> {
-    let names = Names::of(people.iter().chain(judges.iter().flat_map(|judge| judge.1)));
+    let names = Names::of(people.iter().chain(judges.iter().flat_map(|&(_, verdicts)| verdicts)));
     names.within_limit()?;
     let people = Ballots::opinions(people, &names);
-    let ballots: Vec<_> = judges.iter().map(|judge| Ballots::opinions(judge.1, &names)).collect();
+    let ballots: Vec<_> =
+        judges.iter().map(|(_, verdicts)| Ballots::opinions(verdicts, &names)).collect();
     let matchings: Vec<_> = ballots.iter().map(|judge| match_battles(&people, judge)).collect();
-    let named: Vec<_> = judges.iter().map(|judge| judge.0).zip(&matchings).collect();
+    let named: Vec<_> = judges.iter().map(|&(name, _)| name).zip(&matchings).collect();
 
     let one = |&(name, matching)| audit_one(name, matching, &names, options, bootstrap);
     let judges = named.iter().map(one).collect::<Result<_, _>>()?;
@@ -179,7 +184,8 @@ fn audit_one(
     let too_few = options.sizes.and_then(|sizes| bias::too_few_sizes(battles, sizes));
     let sizes = options.sizes.filter(|_| too_few.is_none());
     let size = |measure| sizes.map(|sizes| bias::size(battles, sizes, measure, bootstrap));
-    let (all, models) = (confusion(battles), bias::models(battles, names, bootstrap));
+    let all = confusion(battles);
+    let models = bias::models(battles, names, bootstrap);
     let rates = models.iter().filter_map(|m| m.bias.people.value.zip(m.bias.judge.value));
     Ok(JudgeAudit {
         name: name.into(),
@@ -204,13 +210,17 @@ fn audit_one(
 
 type Named<'a> = (&'a str, &'a Matching<'a>);
 
-fn compare(first: Named<'_>, second: Named<'_>, bootstrap: &Bootstrap) -> JudgeComparison {
+fn compare(
+    (first_name, first): Named<'_>,
+    (second_name, second): Named<'_>,
+    bootstrap: &Bootstrap,
+) -> JudgeComparison {
     let credit =
         |both: &Matched<'_>| AgreementRule::ForceDivided.credit(both.reference, both.candidate);
     let others = std::collections::HashMap::<_, _>::from_iter(
-        second.1.battles.iter().map(|both| (both.key, both)),
+        second.battles.iter().map(|both| (both.key, both)),
     );
-    let shared: Vec<(&str, [f64; 2])> = (first.1.battles.iter())
+    let shared: Vec<(&str, [f64; 2])> = (first.battles.iter())
         .filter_map(|ours| {
             let theirs = others.get(&ours.key)?;
             Some((ours.instance, [credit(ours)?, credit(theirs)?]))
@@ -221,8 +231,8 @@ fn compare(first: Named<'_>, second: Named<'_>, bootstrap: &Bootstrap) -> JudgeC
     let (battles, _, difference) = bias::paired_rates(shared, bootstrap);
     let mcnemar_p = (battles > 0).then(|| mcnemar(only_first, only_second));
     JudgeComparison {
-        first: first.0.into(),
-        second: second.0.into(),
+        first: first_name.into(),
+        second: second_name.into(),
         battles,
         only_first,
         only_second,

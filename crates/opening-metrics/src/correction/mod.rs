@@ -67,6 +67,10 @@ pub struct CorrectedStanding {
 /// The intervals hold however biased the judge is, provided that the voted battles were drawn at
 /// random from the judged ones. Several votes on a battle count as their majority. A forfeit is a
 /// known outcome, so only the other battles are corrected.
+///
+/// # Errors
+///
+/// Fails where people and the judge share no battle, or there are too many models.
 pub fn corrected_win_rates(
     people: &[Verdict],
     judge: &[Verdict],
@@ -82,8 +86,8 @@ pub fn corrected_win_rates(
     let self_battles = people.iter().chain(judge).filter(|verdict| !is_contest(verdict)).count();
     let peoples_forfeits = people.iter().filter(|vote| vote.is_forfeit()).count();
     let mut forfeits = Ballots::of(judge, &names, |v| is_contest(v) && v.is_forfeit());
-    let (people, judge) =
-        (Ballots::of(people, &names, is_opinion), Ballots::of(judge, &names, is_opinion));
+    let people = Ballots::of(people, &names, is_opinion);
+    let judge = Ballots::of(judge, &names, is_opinion);
     forfeits.by_battle.retain(|key, _| !judge.by_battle.contains_key(key));
     let matching = match_battles(&people, &judge);
     if matching.battles.is_empty() {
@@ -110,10 +114,11 @@ pub fn corrected_win_rates(
         .filter(|(model, _)| model.battles > 0)
         .collect();
     let rate = |model: &CorrectedStanding| model.win_rate.force_divided.unwrap_or(-1.0);
-    models.sort_by(|x, y| rate(&y.0).total_cmp(&rate(&x.0)));
+    models.sort_by(|(x, _), (y, _)| rate(y).total_cmp(&rate(x)));
 
     warnings.extend(matching.warnings);
-    let thin = Warning::thin(matching.instances, models.iter().map(|(m, n)| (m.name.as_str(), *n)));
+    let voted_instances = models.iter().map(|(model, instances)| (model.name.as_str(), *instances));
+    let thin = Warning::thin(matching.instances, voted_instances);
     warnings.extend(thin.filter(|thin| !warnings.contains(thin)));
     Ok(Corrected {
         battles: judge.by_battle.len() + forfeits.by_battle.len(),
@@ -156,7 +161,9 @@ fn standing(
     series: &[Series],
     (voted_instances, forfeited_instances): (usize, usize),
 ) -> (CorrectedStanding, usize) {
-    let (people, judge, forfeits) = (counts.people(), counts.judge(), counts.forfeits().battles());
+    let people = counts.people();
+    let judge = counts.judge();
+    let forfeits = counts.forfeits().battles();
     // The votes are what limits an interval, unless the model has nothing but forfeits.
     let only_forfeits = forfeits == judge.battles();
     let instances = if only_forfeits { forfeited_instances } else { voted_instances };

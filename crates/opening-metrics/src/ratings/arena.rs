@@ -101,7 +101,7 @@ impl Arena {
 pub(super) struct Fit {
     pub(super) parameters: Parameters,
     pub(super) shape: Shape,
-    /// With their imagined ties.
+    /// With their pseudo-counts.
     pub(super) meetings: Vec<Meeting>,
     pub(super) converged: bool,
 }

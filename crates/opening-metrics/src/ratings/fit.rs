@@ -9,6 +9,8 @@ pub(super) const RIDGE: f64 = 0.01;
 /// Strengths are free to shift together; this keeps a step finite and leaves the optimum alone.
 const DAMPING: f64 = 1e-6;
 const TOLERANCE: f64 = 1e-6;
+/// Conjugate gradients stop at this share of the first squared residual.
+const RESIDUAL_TOLERANCE: f64 = 1e-8;
 const MAX_STEPS: usize = 500;
 
 /// All the battles of two models that have the same values of the controls.
@@ -30,13 +32,14 @@ impl Meeting {
 
     /// The log-odds that the first model wins.
     fn margin(&self, parameters: &[f64]) -> f64 {
-        let ([a, b], [x, y, z]) = (self.models, self.controls);
-        let gap = parameters[CONTROLS + a] - parameters[CONTROLS + b];
-        gap + x * parameters[0] + y * parameters[1] + z * parameters[2]
+        let [a, b] = self.models;
+        let strength_gap = parameters[CONTROLS + a] - parameters[CONTROLS + b];
+        let effects = self.controls.iter().zip(parameters);
+        effects.fold(strength_gap, |margin, (control, effect)| margin + control * effect)
     }
 
     /// Adds `amount` times the margin's gradient.
-    fn spread(&self, amount: f64, sums: &mut [f64]) {
+    fn add_gradient(&self, amount: f64, sums: &mut [f64]) {
         sums.iter_mut().zip(self.controls).for_each(|(sum, control)| *sum += amount * control);
         sums[CONTROLS + self.models[0]] += amount;
         sums[CONTROLS + self.models[1]] -= amount;
@@ -62,7 +65,8 @@ pub(super) fn maximise(meetings: &[Meeting], parameters: &mut [f64]) -> bool {
 /// The variance of a control's effect. Near 1 / [`RIDGE`], only the prior holds it.
 pub(super) fn variance(meetings: &[Meeting], parameters: &[f64], control: usize) -> f64 {
     let unit = (0..parameters.len()).map(|at| f64::from(at == control)).collect();
-    Curvature::at(meetings, parameters).1.solve(unit)[control]
+    let (_, curvature) = Curvature::at(meetings, parameters);
+    curvature.solve(unit)[control]
 }
 
 /// The negative Hessian of the log-likelihood.
@@ -72,7 +76,7 @@ struct Curvature<'a> {
     diagonal: Vec<f64>,
 }
 
-fn own_weight(parameter: usize) -> f64 {
+fn regularisation(parameter: usize) -> f64 {
     if parameter < CONTROLS { RIDGE } else { DAMPING }
 }
 
@@ -85,10 +89,10 @@ impl<'a> Curvature<'a> {
     fn at(meetings: &'a [Meeting], parameters: &[f64]) -> (Vec<f64>, Self) {
         let mut gradient = vec![0.0; parameters.len()];
         (0..CONTROLS).for_each(|at| gradient[at] = -RIDGE * parameters[at]);
-        let mut diagonal: Vec<f64> = (0..parameters.len()).map(own_weight).collect();
+        let mut diagonal: Vec<f64> = (0..parameters.len()).map(regularisation).collect();
         let weigh = |meeting: &Meeting| {
             let chance = 1.0 / (1.0 + (-meeting.margin(parameters)).exp());
-            meeting.spread(meeting.wins[0] - meeting.battles() * chance, &mut gradient);
+            meeting.add_gradient(meeting.wins[0] - meeting.battles() * chance, &mut gradient);
             let weight = meeting.battles() * chance * (1.0 - chance);
             diagonal.iter_mut().zip(meeting.controls).for_each(|(sum, x)| *sum += weight * x * x);
             meeting.models.iter().for_each(|&model| diagonal[CONTROLS + model] += weight);
@@ -98,28 +102,44 @@ impl<'a> Curvature<'a> {
         (gradient, Self { meetings, weights, diagonal })
     }
 
+    fn multiply(&self, vector: &[f64], product: &mut [f64]) {
+        for (at, cell) in product.iter_mut().enumerate() {
+            *cell = regularisation(at) * vector[at];
+        }
+        for (meeting, weight) in self.meetings.iter().zip(&self.weights) {
+            meeting.add_gradient(weight * meeting.margin(vector), product);
+        }
+    }
+
+    /// The inverse of the curvature times a vector, by conjugate gradients with the diagonal as
+    /// the preconditioner.
     fn solve(&self, mut residual: Vec<f64>) -> Vec<f64> {
         let size = residual.len();
-        let [mut solution, mut direction, mut bent] = [(); 3].map(|()| vec![0.0; size]);
-        let (mut first, mut last) = (0.0, f64::INFINITY);
-        for round in 0..10 * size {
-            let scaled = || residual.iter().zip(&self.diagonal).map(|(r, diagonal)| r / diagonal);
-            let left: f64 = scaled().zip(&residual).map(|(scaled, r)| scaled * r).sum();
-            first = if round == 0 { left } else { first };
-            if left <= 1e-8 * first {
+        let mut solution = vec![0.0; size];
+        let mut direction = vec![0.0; size];
+        let mut product = vec![0.0; size];
+        let mut first_norm = None;
+        let mut previous_norm = f64::INFINITY;
+        for _ in 0..10 * size {
+            let preconditioned =
+                || residual.iter().zip(&self.diagonal).map(|(value, diagonal)| value / diagonal);
+            let norm: f64 = preconditioned().zip(&residual).map(|(x, y)| x * y).sum();
+            if norm <= RESIDUAL_TOLERANCE * *first_norm.get_or_insert(norm) {
                 break;
             }
-            direction.iter_mut().zip(scaled()).for_each(|(d, new)| *d = new + left / last * *d);
-            (0..size).for_each(|at| bent[at] = own_weight(at) * direction[at]);
-            for (meeting, weight) in self.meetings.iter().zip(&self.weights) {
-                meeting.spread(weight * meeting.margin(&direction), &mut bent);
+            for (component, new) in direction.iter_mut().zip(preconditioned()) {
+                *component = new + norm / previous_norm * *component;
             }
-            let Some(length) = crate::uncertainty::ratio(left, dot(&direction, &bent)) else {
+            self.multiply(&direction, &mut product);
+            let Some(step_length) = crate::uncertainty::ratio(norm, dot(&direction, &product))
+            else {
                 break;
             };
-            solution.iter_mut().zip(&direction).for_each(|(x, d)| *x += length * d);
-            residual.iter_mut().zip(&bent).for_each(|(r, bent)| *r -= length * bent);
-            last = left;
+            for at in 0..size {
+                solution[at] += step_length * direction[at];
+                residual[at] -= step_length * product[at];
+            }
+            previous_norm = norm;
         }
         solution
     }

@@ -9,8 +9,8 @@ use super::fit::Meeting;
 pub(super) struct Shape {
     /// Each model's group, of those that are linked by battles; `None` without a battle.
     pub(super) group: Vec<Option<usize>>,
-    /// Each model's circle, of those that are linked both ways by wins or ties.
-    circle: Vec<usize>,
+    /// Each model's strongly connected component in the graph of wins and ties.
+    component: Vec<usize>,
 }
 
 impl Shape {
@@ -27,23 +27,23 @@ impl Shape {
                 }
             }
         }
-        let mut circle = vec![0; models];
+        let mut component = vec![0; models];
         for (at, members) in kosaraju_scc(&beaten).into_iter().enumerate() {
-            members.into_iter().for_each(|model| circle[model.index()] = at);
+            members.into_iter().for_each(|model| component[model.index()] = at);
         }
         let group = (0..models).map(|model| played[model].then(|| linked.find(model))).collect();
-        Self { group, circle }
+        Self { group, component }
     }
 
     fn is_one_sided(&self, meeting: &Meeting) -> bool {
-        self.circle[meeting.models[0]] != self.circle[meeting.models[1]]
+        self.component[meeting.models[0]] != self.component[meeting.models[1]]
     }
 
-    /// Between circles every battle went one way, and the likelihood rises for ever with the gap.
-    /// At most one imagined tie per model, spread over those battles, bounds it. Where ratings
-    /// exist, this changes nothing.
+    /// Between components every battle went one way, and the likelihood rises for ever with the
+    /// gap. A pseudo-count of at most one tie a model, divided among those battles, bounds it.
+    /// Where ratings exist, this changes nothing.
     pub(super) fn bound(&self, meetings: &mut [Meeting]) {
-        let mut battles = vec![0.0_f64; self.circle.len()];
+        let mut battles = vec![0.0_f64; self.component.len()];
         for meeting in meetings.iter().filter(|meeting| self.is_one_sided(meeting)) {
             meeting.models.iter().for_each(|&model| battles[model] += meeting.battles());
         }
@@ -54,23 +54,24 @@ impl Shape {
         }
     }
 
-    /// The models whose circle only won against others, and those whose circle only lost. A
-    /// circle with most of its group is "the rest", and is in neither.
+    /// The models whose component only won against others, and those whose component only lost. A
+    /// component with most of its group is "the rest", and is in neither.
     pub(super) fn extremes(&self, meetings: &[Meeting]) -> [Vec<usize>; 2] {
-        let models = 0..self.circle.len();
-        let mut results = vec![[false; 2]; self.circle.len()];
+        let models = 0..self.component.len();
+        let mut results = vec![[false; 2]; self.component.len()];
         for meeting in meetings.iter().filter(|meeting| self.is_one_sided(meeting)) {
             for (model, wins) in meeting.models.into_iter().zip(meeting.wins) {
-                results[self.circle[model]][usize::from(wins == 0.0)] = true;
+                results[self.component[model]][usize::from(wins == 0.0)] = true;
             }
         }
         let is_minority = |&model: &usize| {
-            let circle = self.circle.iter().filter(|&&circle| circle == self.circle[model]);
+            let component =
+                self.component.iter().filter(|&&component| component == self.component[model]);
             let group = self.group.iter().filter(|&&group| group == self.group[model]);
-            2 * circle.count() <= group.count()
+            2 * component.count() <= group.count()
         };
         [[true, false], [false, true]].map(|only| {
-            let extreme = models.clone().filter(|&model| results[self.circle[model]] == only);
+            let extreme = models.clone().filter(|&model| results[self.component[model]] == only);
             extreme.filter(is_minority).collect()
         })
     }

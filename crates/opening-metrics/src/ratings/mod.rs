@@ -139,6 +139,11 @@ pub struct Effect {
 /// assert_eq!(found.models[0].rating.value.round(), 1200.0);
 /// # Ok::<(), opening_metrics::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fails where the new models are unknown or all, a control lacks its sizes, or there are too
+/// many models.
 pub fn ratings(
     verdicts: &[Verdict],
     options: &RatingOptions<'_>,
@@ -232,11 +237,13 @@ fn points(round: &Fit, full: &Fit, groups: &[Vec<usize>], is_anchor: &[bool]) ->
 }
 
 fn rated_models(names: &Names<'_>, groups: &[Vec<usize>], all: &[Series]) -> Vec<RatedModel> {
-    let members =
-        groups.iter().zip(1..).flat_map(|(models, at)| models.iter().map(move |model| (model, at)));
-    let members: Vec<(usize, usize)> = members.map(|(&model, group)| (model, group)).collect();
+    let mut members: Vec<(usize, usize)> = Vec::new();
+    for (group, models) in (1..).zip(groups) {
+        members.extend(models.iter().map(|&model| (model, group)));
+    }
     let figures: Vec<&Series> = members.iter().map(|&(model, _)| &all[model]).collect();
-    let ranges = rank_ranges(&figures, |x, y| members[x].1 == members[y].1);
+    let group_at = |place: usize| members[place].1;
+    let ranges = rank_ranges(&figures, |x, y| group_at(x) == group_at(y));
     let rated = |(&(model, group), rank_range): (&(usize, usize), _)| {
         let Estimate { value, interval } = all[model].estimate();
         let rating = Rating { value: value?, interval, rank_range, group };

@@ -70,7 +70,8 @@ impl Tested {
             let unnamed = if pair.cluster.is_empty() { number } else { 0 };
             *by_cluster.entry((pair.cluster, unnamed)).or_default() += gap(pair);
         }
-        let (instances, flips) = (by_cluster.len(), SignFlips::of(by_cluster.into_values()));
+        let instances = by_cluster.len();
+        let flips = SignFlips::of(by_cluster.into_values());
         let battles = Some(pairs.iter().map(|pair| pair.battles).sum()).filter(|&count| count > 0);
 
         let gaps = bootstrap.mean_series(pairs.iter().map(|pair| (pair.cluster, gap(pair))));

@@ -107,8 +107,8 @@ pub struct GroupChange {
 }
 
 impl Regression {
-    /// Compares win rates on the battles in which the two met each other, or met one opponent on one
-    /// instance. Where all pairs of models met, that is the leaderboard's difference.
+    /// Compares win rates on the battles in which the two met each other, or met one opponent on
+    /// one instance. Where all pairs of models met, that is the leaderboard's difference.
     ///
     /// # Errors
     ///
@@ -129,7 +129,8 @@ impl Regression {
     ///
     /// # Errors
     ///
-    /// Fails where a model or the criterion is unknown, the rubrics differ, or the two share no instance.
+    /// Fails where a model or the criterion is unknown, the rubrics differ, or the two share no
+    /// instance.
     pub fn of_scores(
         scores: &[Score],
         options: &RegressionOptions<'_>,

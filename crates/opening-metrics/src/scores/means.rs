@@ -112,8 +112,10 @@ fn marks_by_criterion<'a>(
 ) -> BTreeMap<&'a str, Marks> {
     let mut by_place = vec![Marks::new(); table.criteria.len()];
     for (at, row) in rows.iter().enumerate() {
-        for repeats in row.marks.chunk_by(|x, y| x.0 == y.0) {
-            let (marks, values) = (&mut by_place[repeats[0].0], repeats.iter().map(|mark| mark.1));
+        for repeats in row.marks.chunk_by(|(x, _), (y, _)| x == y) {
+            let (criterion, _) = repeats[0];
+            let marks = &mut by_place[criterion];
+            let values = repeats.iter().map(|&(_, value)| value);
             match compat {
                 None => marks.push((at, mean(values))),
                 Some(Compat::Reference) => marks.extend(values.map(|value| (at, value))),

@@ -109,6 +109,10 @@ pub struct ScoreGroup {
 }
 
 /// Each model's mean on each criterion, and its overall score: the mean of those means.
+///
+/// # Errors
+///
+/// Fails where the scores are on different rubrics, or there are too many models.
 pub fn summarise(
     scores: &[Score],
     options: &ScoreOptions<'_>,

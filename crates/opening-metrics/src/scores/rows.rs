@@ -16,7 +16,8 @@ pub(super) struct Row<'a> {
     pub(super) instance: &'a str,
     pub(super) task: Option<TaskId>,
     pub(super) judges: Vec<&'a str>,
-    /// Every score given, with the place of its criterion in [`Table::criteria`], in ascending order.
+    /// Every score given, with the place of its criterion in [`Table::criteria`], in ascending
+    /// order.
     pub(super) marks: Vec<(usize, f64)>,
 }
 

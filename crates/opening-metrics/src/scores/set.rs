@@ -19,6 +19,10 @@ pub struct ScoreSet<'a> {
 impl<'a> ScoreSet<'a> {
     /// The marks on one criterion, or without one the scorer's own total or else the mean of each
     /// answer's marks.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the criterion is unknown, and as [`summarise`] does.
     pub fn of(scores: &'a [Score], criterion: Option<&str>) -> Result<Self, Error> {
         let summary = summarise(scores, &ScoreOptions::default(), &Bootstrap::OFF)?;
         let find = |name: &str| {

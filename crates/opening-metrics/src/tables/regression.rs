@@ -10,7 +10,8 @@ impl Regression {
         let is_of_battles = self.overall.battles.is_some();
         let (unit, cell): (_, fn(f64) -> Cell) =
             if is_of_battles { ("battles", Cell::Rate) } else { ("instances", mark) };
-        let (group, more) = (self.by.map_or("where", Grouping::name), format!("more_{unit}"));
+        let group = self.by.map_or("where", Grouping::name);
+        let more = format!("more_{unit}");
         let figures = ["baseline", "candidate", "difference", "low", "high", "p", "p_adjusted"];
         let header = [&[group, unit][..], &figures, &["finding", &more]].concat();
         let title = format!("{candidate} against {baseline}, by {}", measure.replace('_', " "));

@@ -19,9 +19,9 @@ const SHORT_HEADINGS: [(&str, &str); 7] = [
     ("Multi-step Consistency", "Consist."),
 ];
 
-/// Gives a table of mean scores its form for papers and, where it has OpenING's criteria or too many
-/// to read, a brief one. It has the columns `model`, `overall` and `criteria`, and may have `id`,
-/// `group` and `judge`.
+/// Gives a table of mean scores its form for papers and, where it has OpenING's criteria or too
+/// many to read, a brief one. It has the columns `model`, `overall` and `criteria`, and may have
+/// `id`, `group` and `judge`.
 pub fn with_short_score_forms(table: Table, criteria: &[String]) -> Table {
     let is_opening =
         criteria.iter().all(|name| SHORT_HEADINGS.iter().any(|(known, _)| known == name));

@@ -47,6 +47,10 @@ impl Bootstrap {
     }
 
     /// Sets the confidence level, a fraction from 0.5 to 0.999.
+    ///
+    /// # Errors
+    ///
+    /// Fails where it is outside that range.
     pub fn with_confidence(self, confidence: f64) -> Result<Self, Error> {
         let valid = (0.5..=0.999).contains(&confidence);
         valid.then_some(Self { confidence, ..self }).ok_or(Error::Confidence(confidence))

@@ -2,6 +2,7 @@
 
 mod bootstrap;
 pub(crate) mod dense;
+mod interval;
 mod ranks;
 mod sample;
 mod series;
@@ -9,10 +10,10 @@ mod sign_flips;
 mod testing;
 
 pub use bootstrap::Bootstrap;
+pub use interval::{Estimate, Interval};
 pub use ranks::RankRange;
 pub(crate) use ranks::rank_ranges;
 pub(crate) use sample::{Sample, SampleBuilder};
-pub use series::{Estimate, Interval};
 pub(crate) use series::{Series, ratio};
 pub(crate) use sign_flips::SignFlips;
 pub(crate) use testing::adjust;

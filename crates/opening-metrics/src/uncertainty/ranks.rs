@@ -2,7 +2,7 @@ use opening_data::limits::PAIRED_MODELS;
 use serde::Serialize;
 
 use super::Series;
-use super::series::quantile;
+use super::interval::quantile;
 
 /// The places that a model could hold, counted from 1, at the bootstrap's confidence level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

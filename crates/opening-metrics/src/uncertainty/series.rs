@@ -1,65 +1,12 @@
 //! One figure with its bootstrap draws, and the intervals read from them.
 
-use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::Difference;
-
-/// A confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[expect(clippy::exhaustive_structs, reason = "it has two ends")]
-pub struct Interval {
-    /// Its lower end.
-    pub low: f64,
-    /// Its upper end.
-    pub high: f64,
-}
-
-impl Interval {
-    /// Whether the value lies in it, ends included.
-    pub fn contains(&self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
-    fn around(centre: f64, reach: f64) -> Self {
-        Self { low: centre - reach, high: centre + reach }
-    }
-
-    pub(super) fn within_one(self) -> Self {
-        Self { low: self.low.max(-1.0), high: self.high.min(1.0) }
-    }
-
-    fn join(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
-    }
-
-    /// The central `level` of some values, which must not be empty.
-    pub(crate) fn central(mut values: Vec<f64>, level: f64) -> Self {
-        values.sort_unstable_by(f64::total_cmp);
-        let tail = (1.0 - level) / 2.0;
-        Self { low: quantile(&values, tail), high: quantile(&values, 1.0 - tail) }
-    }
-}
-
-/// A figure and its interval.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// `None` where the data do not define it.
-    pub value: Option<f64>,
-    /// `None` where there is no value, or too little to resample.
-    pub interval: Option<Interval>,
-}
+use super::{Difference, Estimate, Interval};
 
 /// A quotient, or `None` over nothing.
 pub(crate) fn ratio(part: f64, whole: f64) -> Option<f64> {
     (whole > 0.0).then(|| part / whole)
-}
-
-pub(super) fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let at = share * (sorted.len() - 1) as f64;
-    let below = sorted[at as usize];
-    below + at.fract() * (sorted[at.ceil() as usize] - below)
 }
 
 /// A standard error below this is rounding.
@@ -112,17 +59,21 @@ impl Series {
     }
 
     /// The bootstrap's variance is short by this factor.
-    fn inflation(&self) -> f64 {
+    fn bessel_correction(&self) -> f64 {
         self.instances as f64 / (self.instances.max(2) - 1) as f64
     }
 
     /// The standard error that the draws show.
     pub(crate) fn spread(&self) -> Option<f64> {
         let value = self.value?;
-        let (count, sum, squares) = (self.defined().map(|draw| draw - value))
-            .fold((0.0, 0.0, 0.0), |(n, sum, squares), x| (n + 1.0, sum + x, squares + x * x));
+        let (mut count, mut sum, mut squares) = (0.0, 0.0, 0.0);
+        for deviation in self.defined().map(|draw| draw - value) {
+            count += 1.0;
+            sum += deviation;
+            squares += deviation * deviation;
+        }
         let variance = ratio(squares - sum * sum / count, count - 1.0)?;
-        Some((variance.max(0.0) * self.inflation()).sqrt())
+        Some((variance.max(0.0) * self.bessel_correction()).sqrt())
     }
 
     pub(super) fn standard_error(&self) -> Option<f64> {
@@ -146,7 +97,8 @@ impl Series {
     /// The percentile interval, widened for few instances as Student's t widens the normal one.
     pub(crate) fn estimate(&self) -> Estimate {
         let interval = self.value.zip(self.standard_error()).map(|(value, _)| {
-            let level = 2.0 * Normal::standard().cdf(self.inflation().sqrt() * self.critical());
+            let level =
+                2.0 * Normal::standard().cdf(self.bessel_correction().sqrt() * self.critical());
             let least = Interval::around(value, self.normal_critical() * self.floor);
             Interval::central(self.defined().collect(), level - 1.0).join(least)
         });
@@ -159,21 +111,28 @@ impl Series {
         Estimate { value, interval: interval.map(Interval::within_one) }
     }
 
-    /// Wilson's interval for a rate, at the sample size that the draws' variance implies. It
-    /// leaves room for outcomes that so few battles could have missed, so 5 of 5 is not certain.
+    /// Wilson's score interval for a rate, at the effective sample size that the draws' variance
+    /// implies. It is no narrower than Wilson's bound for an outcome that was never observed in so
+    /// many battles, so 5 wins of 5 are not certain.
     pub(crate) fn rate(&self) -> Estimate {
-        let interval = self.value.zip(self.spread()).map(|(rate, spread)| {
-            let unseen = self.normal_critical().powi(2);
-            let unseen = unseen / (self.battles + unseen);
-            let room = Interval { low: rate * (1.0 - unseen), high: rate + (1.0 - rate) * unseen };
+        let interval = self.value.zip(self.spread()).map(|(rate, standard_error)| {
+            let z_squared = self.normal_critical().powi(2);
+            let unobserved_bound = z_squared / (self.battles + z_squared);
+            let narrowest = Interval {
+                low: rate * (1.0 - unobserved_bound),
+                high: rate + (1.0 - rate) * unobserved_bound,
+            };
             let variance = rate * (1.0 - rate);
-            if spread <= NO_SPREAD || variance <= 0.0 {
-                return room;
+            if standard_error <= NO_SPREAD || variance <= 0.0 {
+                return narrowest;
             }
-            let k = (self.critical() * spread).powi(2) / variance;
-            let reach = (k * variance + k * k / 4.0).sqrt() / (1.0 + k);
-            let Interval { low, high } = Interval::around((rate + k / 2.0) / (1.0 + k), reach);
-            room.join(Interval { low: low.max(0.0), high: high.min(1.0) })
+            // Wilson's z²/n, with Student's t for z and the effective sample size for n.
+            let shrinkage = (self.critical() * standard_error).powi(2) / variance;
+            let centre = (rate + shrinkage / 2.0) / (1.0 + shrinkage);
+            let half_width =
+                (shrinkage * variance + shrinkage * shrinkage / 4.0).sqrt() / (1.0 + shrinkage);
+            let Interval { low, high } = Interval::around(centre, half_width);
+            narrowest.join(Interval { low: low.max(0.0), high: high.min(1.0) })
         });
         Estimate { value: self.value, interval }
     }

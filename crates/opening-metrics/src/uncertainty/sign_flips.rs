@@ -24,8 +24,9 @@ impl SignFlips {
 
     /// The sum's distance from zero, in standard deviations of the sums with flipped signs.
     fn distance(&self) -> f64 {
-        let (sum, squares) = self.0.iter().fold((0.0, 0.0), |(sum, sq), d| (sum + d, sq + d * d));
-        if f64::abs(sum) > NO_DIFFERENCE { f64::abs(sum) / f64::sqrt(squares) } else { 0.0 }
+        let sum: f64 = self.0.iter().sum();
+        let variance: f64 = self.0.iter().map(|difference| difference * difference).sum();
+        if sum.abs() > NO_DIFFERENCE { sum.abs() / variance.sqrt() } else { 0.0 }
     }
 
     /// The two-sided p-value.

@@ -55,8 +55,10 @@ pub(super) fn of_groups(
 ) -> (Estimate, Vec<GroupGap>, usize) {
     let (parts, unplaced) = evidence.by.split(all, evidence.benchmark, |one| one.instance);
     let everything = Vec::from_iter(all);
-    let sets = Vec::from_iter([&everything].into_iter().chain(parts.iter().map(|part| &part.2)));
-    // An observation with no instance has no task, so none is added twice as an instance of its own.
+    let mut sets = vec![&everything];
+    sets.extend(parts.iter().map(|(_, _, members)| members));
+    // An observation with no instance has no task, so none is added twice as an instance of its
+    // own.
     let mut sample = SampleBuilder::default();
     for (set, members) in sets.iter().enumerate() {
         members
@@ -67,7 +69,8 @@ pub(super) fn of_groups(
     let instances = sample.instances_by(sets.len(), |slot| [slot / 2]);
     let means = |sums: &[f64]| Vec::from_iter(sums.chunks(2).map(|set| ratio(set[0], set[1])));
 
-    // A rate has a standard deviation of a half at most, and a score's least error is scaled to that.
+    // A rate has a standard deviation of a half at most, and a score's least error is scaled to
+    // that.
     let scale =
         if is_win_rate { 1.0 } else { 2.0 * all.iter().map(|one| one.value).population_std_dev() };
     let series = bootstrap.run(&sample, means).into_iter().enumerate();
@@ -113,10 +116,8 @@ pub(super) fn of_criteria(key: &str, scores: &[Score], bootstrap: &Bootstrap) ->
         }
     };
     let mut criteria = Vec::from_iter(marked.into_iter().map(gap));
-    let [lead, mean] = [|c: &CriterionGap| c.against_others.value, |c: &CriterionGap| c.mean];
-    let order = |of: fn(&CriterionGap) -> Option<f64>, x: &CriterionGap, y: &CriterionGap| {
-        of(x).unwrap_or_default().total_cmp(&of(y).unwrap_or_default())
-    };
-    criteria.sort_by(|x, y| order(lead, x, y).then(order(mean, x, y)));
+    let lead = |gap: &CriterionGap| gap.against_others.value.unwrap_or_default();
+    let mean = |gap: &CriterionGap| gap.mean.unwrap_or_default();
+    criteria.sort_by(|x, y| lead(x).total_cmp(&lead(y)).then(mean(x).total_cmp(&mean(y))));
     criteria
 }

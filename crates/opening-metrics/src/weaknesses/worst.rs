@@ -47,11 +47,14 @@ pub(super) fn battles(all: &[Fought<'_>]) -> Vec<LostBattle> {
     for fought in all {
         *by_battle.entry(fought.verdict.battle.key()).or_default() += points_lost(fought);
         let [points, count] = by_opponent.entry(opponent(fought).key()).or_insert([0.0; 2]);
-        (*points, *count) = (*points + points_lost(fought), *count + 1.0);
+        *points += points_lost(fought);
+        *count += 1.0;
     }
     let badness = |fought: &Fought<'_>| {
         let [points, count] = by_opponent[&opponent(fought).key()];
-        [by_battle[&fought.verdict.battle.key()], margin(fought), -points / count]
+        let in_this_battle = by_battle[&fought.verdict.battle.key()];
+        let usual_against_opponent = points / count;
+        [in_this_battle, margin(fought), -usual_against_opponent]
     };
     let is_listed = |fought: &&Fought<'_>| {
         fought.is_lost() == Some(true)
@@ -63,12 +66,9 @@ pub(super) fn battles(all: &[Fought<'_>]) -> Vec<LostBattle> {
         .filter(is_listed)
         .map(|fought| (badness(fought), fought.verdict.battle.key(), fought));
     let mut lost = Vec::from_iter(lost.filter(|([points, ..], ..)| *points > 0.0));
-    lost.sort_by(|x, y| {
-        let orders = y.0.iter().zip(&x.0).map(|(y, x)| y.total_cmp(x));
-        orders
-            .chain([x.1.cmp(&y.1)])
-            .find(|order| order.is_ne())
-            .unwrap_or(std::cmp::Ordering::Equal)
+    lost.sort_by(|(x_badness, x_key, _), (y_badness, y_key, _)| {
+        let mut worse_first = y_badness.iter().zip(x_badness).map(|(y, x)| y.total_cmp(x));
+        worse_first.find(|order| order.is_ne()).unwrap_or_else(|| x_key.cmp(y_key))
     });
     let mut listed = std::collections::HashSet::new();
     lost.retain(|(_, key, _)| listed.insert(key.clone()));
@@ -103,7 +103,9 @@ fn margin(&Fought { verdict, side }: &Fought<'_>) -> f64 {
 
 pub(super) fn answers(key: &str, totals: &[(&str, &str, f64)], scores: &[Score]) -> Vec<LowAnswer> {
     let mut own = Vec::from_iter(totals.iter().filter(|(model, ..)| model_key(model) == key));
-    own.sort_by(|x, y| x.2.total_cmp(&y.2).then(x.1.cmp(y.1)));
+    own.sort_by(|(_, x_id, x_total), (_, y_id, y_total)| {
+        x_total.total_cmp(y_total).then(x_id.cmp(y_id))
+    });
     let mut listed = std::collections::HashSet::new();
     own.retain(|(_, instance, _)| listed.insert(instance_key(instance)));
     let describe = |&&(_, instance, overall): &&(&str, &str, f64)| {

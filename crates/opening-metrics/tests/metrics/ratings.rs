@@ -27,7 +27,7 @@ proptest! {
         prop_assert_eq!(plain(&verdicts), plain(&rearranged));
     }
 
-    /// This is what defines the maximum of the likelihood. An imagined tie moves it by under a win.
+    /// This is what defines the maximum of the likelihood. A pseudo-count moves it by under a win.
     #[test]
     fn each_model_is_expected_to_win_what_it_won((verdicts, _) in votes_and_rearranged()) {
         let rated = plain(&verdicts);

@@ -67,7 +67,10 @@ impl Config {
 
     /// A count or a length, which later arithmetic may divide by and multiply.
     pub(crate) fn size(&self, key: &str, default: impl Into<Option<usize>>) -> Result<usize> {
-        let size = default.into().map_or_else(|| self.require(key), |d| self.get_or(key, d))?;
+        let size = match default.into() {
+            Some(default) => self.get_or(key, default)?,
+            None => self.require(key)?,
+        };
         if (1..=1 << 20).contains(&size) { Ok(size) } else { Err(self.unsupported(key, size)) }
     }
 

@@ -99,8 +99,9 @@ fn read_in_background(mut body: impl Read + Send + 'static) -> mpsc::Receiver<io
 }
 
 fn sha256_of(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) =
-        (File::open(path)?, Sha256::new(), vec![0; CHUNK_BYTES]);
+    let mut file = File::open(path)?;
+    let mut hasher = Sha256::new();
+    let mut buffer = vec![0; CHUNK_BYTES];
     while let count @ 1.. = file.read(&mut buffer)? {
         hasher.update(&buffer[..count]);
     }

@@ -35,7 +35,8 @@ impl Remote<'_> {
         self.send("GET", 10, start)
     }
 
-    /// Asks again while the server is busy or failing, after the wait that it names or a growing one.
+    /// Asks again while the server is busy or failing, after the wait that it names or a growing
+    /// one.
     fn send(&self, method: &str, redirects: u32, start: u64) -> Result<Response<Body>> {
         for retry in 0..RETRIES {
             let response = self.send_once(method, redirects, start)?;

@@ -164,18 +164,19 @@ impl Graph<'_> {
         self.op_with_list("Squeeze", &mixed, &[0])
     }
 
-    /// Each row of `asking` attends to every row of `seen`. With no mask and no past, the CPU
+    /// Each row of `queries` attends to every row of `context`. With no mask and no past, the CPU
     /// kernel's memory is linear in the number of rows.
     pub(crate) fn attention(
         &mut self,
-        asking: &Value,
-        seen: &Value,
+        queries: &Value,
+        context: &Value,
         [q, k, v]: [Linear; 3],
         heads: usize,
         rotary: Option<&Rotary>,
     ) -> Result<Value> {
-        let q = self.project_heads(asking, q, rotary)?;
-        let (k, v) = (self.project_heads(seen, k, rotary)?, self.project_heads(seen, v, None)?);
+        let q = self.project_heads(queries, q, rotary)?;
+        let k = self.project_heads(context, k, rotary)?;
+        let v = self.project_heads(context, v, None)?;
         let mixed =
             self.op("ms.MultiHeadAttention", &[&q, &k, &v], &[Attribute::int("num_heads", heads)]);
         self.join_heads(&mixed)

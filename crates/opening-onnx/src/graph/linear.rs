@@ -77,7 +77,8 @@ impl Graph<'_> {
         let (levels, scales) = quantize::int8(weight);
         let weight =
             self.constant(DataType::I8, &[inputs, outputs], bytemuck::cast_slice(&levels))?;
-        let (scales, one) = (self.floats(&[outputs], &scales)?, self.floats(&[], &[1.0])?);
+        let scales = self.floats(&[outputs], &scales)?;
+        let one = self.floats(&[], &[1.0])?;
         let zero = self.constant(DataType::U8, &[], &[128])?;
         let [bytes, row_scales] = self.quantize_rows(x, inputs, &zero)?;
         let product =
@@ -101,10 +102,11 @@ impl Graph<'_> {
 
         let highest = self.op_with_list("ReduceMax", &rotated, &[1])?;
         let lowest = self.op_with_list("ReduceMin", &rotated, &[1])?;
-        let (lowest, floor) = (self.op("Neg", &[&lowest], &[]), self.floats(&[], &[1e-20])?);
-        let (reach, levels) =
-            (self.op("Max", &[&highest, &lowest, &floor], &[]), self.floats(&[], &[127.0])?);
-        let row_scales = self.op("Div", &[&reach, &levels], &[]);
+        let negated_lowest = self.op("Neg", &[&lowest], &[]);
+        let floor = self.floats(&[], &[1e-20])?;
+        let largest_magnitude = self.op("Max", &[&highest, &negated_lowest, &floor], &[]);
+        let levels = self.floats(&[], &[127.0])?;
+        let row_scales = self.op("Div", &[&largest_magnitude, &levels], &[]);
         let scales = self.op_with_list("Reshape", &row_scales, &[-1])?;
         let rows = self.op("Shape", &[&scales], &[]);
         let zeros = self.op("Expand", &[zero, &rows], &[]);

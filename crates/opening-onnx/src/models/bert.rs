@@ -20,6 +20,11 @@ pub struct SentenceEncoder {
 
 impl SentenceEncoder {
     /// Loads a Hub id or a folder.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the checkpoint cannot be fetched, is damaged or is of another kind, or the
+    /// device cannot be used.
     pub fn load(source: &str, options: &ModelOptions) -> Result<Self> {
         Self::load_graph(source, options, "sentence-encoder", |graph| build(graph, false))
     }
@@ -72,6 +77,10 @@ impl SentenceEncoder {
 
     /// One embedding for each piece of the text, and at least one. Long text is covered in pieces
     /// of about equal length, never cut.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the text cannot be encoded, or the model cannot be run.
     pub fn embed(&self, text: &str) -> Result<Vec<Embedding>> {
         Ok(self.embed_by_layer(text)?.swap_remove(0))
     }
@@ -99,10 +108,10 @@ impl SentenceEncoder {
 fn build(graph: &mut Graph<'_>, with_inner_layer: bool) -> Result<()> {
     graph.at_least_int8();
     let config = &graph.checkpoint.config;
-    let (heads, layers) =
-        (config.size("num_attention_heads", 12)?, config.size("num_hidden_layers", 12)?);
-    let (epsilon, activation) =
-        (config.get_or("layer_norm_eps", 1e-12)?, Activation::of(config, "gelu")?);
+    let heads = config.size("num_attention_heads", 12)?;
+    let layers = config.size("num_hidden_layers", 12)?;
+    let epsilon = config.get_or("layer_norm_eps", 1e-12)?;
+    let activation = Activation::of(config, "gelu")?;
 
     let (ids, positions) = (graph.input(DataType::I64), graph.input(DataType::I64));
     let first_segment = graph.integers(&[0])?;

@@ -184,8 +184,8 @@ impl Shape {
         [last_token, tokens]: &[Value; 2],
     ) -> Result<Value> {
         let [q, k, v] = graph.read_qkv(prefix, ["q_proj", "k_proj", "v_proj"])?;
-        let (q, k) =
-            (graph.project_heads(x, q, Some(rotary))?, graph.project_heads(x, k, Some(rotary))?);
+        let q = graph.project_heads(x, q, Some(rotary))?;
+        let k = graph.project_heads(x, k, Some(rotary))?;
         // The values' projection is a few percent of the work, and a third of the rounding error.
         let precision =
             if graph.precision == Precision::F16 { Precision::F16 } else { Precision::F32 };

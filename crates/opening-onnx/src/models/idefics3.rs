@@ -52,7 +52,8 @@ pub(crate) struct Idefics3 {
 
 impl Idefics3 {
     pub(crate) fn load(loader: &Loader<'_>) -> Result<Self> {
-        let (config, processor) = (&loader.checkpoint.config, loader.checkpoint.processor()?);
+        let config = &loader.checkpoint.config;
+        let processor = loader.checkpoint.processor()?;
         let vision = config.section("vision_config");
         let tower = VisionTower::new(&vision, 32, 16)?;
         let merge = config.size("scale_factor", 2)?;

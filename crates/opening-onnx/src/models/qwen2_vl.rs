@@ -68,8 +68,8 @@ impl Qwen2Vl {
         let head_size = config.size("embed_dim", 1280)? / config.size("num_heads", 16)?;
         let theta = config.section("rope_parameters").get_or("rope_theta", 1e4)?;
         let along = |axis| inverse_frequencies(theta, head_size / 4).map(move |f| (f, axis));
-        let (patch, merge) =
-            (config.size("patch_size", 14)?, config.size("spatial_merge_size", 2)?);
+        let patch = config.size("patch_size", 14)?;
+        let merge = config.size("spatial_merge_size", 2)?;
         let least = bound("min_pixels", "shortest_edge", 56 * 56)?;
         if least > MOST_LEAST_PIXELS {
             return Err(processor.unsupported("min_pixels", least));

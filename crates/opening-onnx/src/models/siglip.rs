@@ -41,6 +41,11 @@ impl TextFormat {
 
 impl Siglip {
     /// Loads a Hub id or a folder.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the checkpoint cannot be fetched, is damaged or is of another kind, or the
+    /// device cannot be used.
     pub fn load(source: &str, options: &ModelOptions) -> Result<Self> {
         let loader = Loader::new(source, &["siglip"], options)?;
         let checkpoint = &loader.checkpoint;
@@ -77,6 +82,10 @@ impl Siglip {
     }
 
     /// The image's embedding.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the image has no pixels, or the model cannot be run.
     pub fn embed_image(&self, image: &RgbImage) -> Result<Embedding> {
         let side = self.tower.side as u32;
         let square = self.preprocessor.resize(image, side, side)?;
@@ -86,6 +95,10 @@ impl Siglip {
 
     /// One embedding for each piece of the text, and at least one. Long text is covered in pieces
     /// of about equal length, never cut.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the text cannot be encoded, or the model cannot be run.
     pub fn embed_text(&self, text: &str) -> Result<Vec<Embedding>> {
         let (text, end, padding) = match self.text_format {
             // Its `tokenizer.json` removes punctuation too, but misses `/`, `<` and `>`.
@@ -157,7 +170,8 @@ impl VisionTower {
         })
     }
 
-    /// Takes patches in the order of [`patch_order`] as the graph's input, and returns their states.
+    /// Takes patches in the order of [`patch_order`] as the graph's input, and returns their
+    /// states.
     pub(crate) fn build(&self, graph: &mut Graph<'_>, prefix: &str, merge: usize) -> Result<Value> {
         let checkpoint = graph.checkpoint;
         let per_side = self.side / self.patch;

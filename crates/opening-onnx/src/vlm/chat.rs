@@ -133,14 +133,16 @@ impl Writer<'_> {
 
     fn image(&mut self, size: ImageSize) -> Result<()> {
         self.fixed(self.template.before_image)?;
-        let (placeholder, tokens) =
-            (self.tokenizer.control(self.template.image)?, &mut self.tokens);
-        let (first, start) = (tokens.ids.len(), tokens.next_position);
+        let placeholder = self.tokenizer.control(self.template.image)?;
+        let tokens = &mut self.tokens;
+        let first = tokens.ids.len();
+        let start = tokens.next_position;
         tokens.images.push((first, size));
         (0..size.tokens()).for_each(|_| tokens.push(placeholder));
         if self.template.spatial_positions {
             for (n, position) in (0..).zip(&mut tokens.positions[first..]) {
-                *position = [start, start + n / size.columns, start + n % size.columns];
+                let (row, column) = (n / size.columns, n % size.columns);
+                *position = [start, start + row, start + column];
             }
             tokens.next_position = start + size.rows.max(size.columns);
         }

@@ -112,6 +112,11 @@ pub struct Vlm {
 
 impl Vlm {
     /// Loads a Hub id or a folder.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the checkpoint cannot be fetched, is damaged or is of another kind, or the
+    /// device cannot be used.
     pub fn load(source: &str, options: &ModelOptions) -> Result<Self> {
         let loader = Loader::new(source, &MODEL_TYPES, options)?;
         let tokenizer = Tokenizer::load(&loader.checkpoint)?;
@@ -131,9 +136,9 @@ impl Vlm {
         })
     }
 
-    /// Scales each image first as LLaMA-Factory does under its setting of this name, so that a model
-    /// which was tuned there sees the tokens of its training. A [`PixelBudget`] rounds down, where
-    /// this rounds to the nearest token.
+    /// Scales each image first as LLaMA-Factory does under its setting of this name, so that a
+    /// model which was tuned there sees the tokens of its training. A [`PixelBudget`] rounds down,
+    /// where this rounds to the nearest token.
     #[must_use]
     pub fn with_image_max_pixels(self, image_max_pixels: PixelBudget) -> Self {
         Self { image_max_pixels, ..self }
@@ -154,11 +159,19 @@ impl Vlm {
     }
 
     /// The size at which an image of this width and height will be seen.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the model takes no image of that shape.
     pub fn image_size(&self, dimensions: (u32, u32), budget: PixelBudget) -> Result<ImageSize> {
         self.family.image_size(self.size_in_training(dimensions), budget)
     }
 
     /// Resizes and normalises an image, without running the model.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the model takes no image of that shape.
     pub fn prepare_image(&self, image: &RgbImage, budget: PixelBudget) -> Result<PreparedImage> {
         let size = self.image_size(image.dimensions(), budget)?;
         let [width, height] = self.size_in_training(image.dimensions());
@@ -171,6 +184,10 @@ impl Vlm {
     }
 
     /// Runs the vision tower.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the model cannot be run.
     pub fn encode_image(&self, image: &PreparedImage) -> Result<EncodedImage> {
         let rows = self.family.encode(&image.patches, image.size)?;
         if rows.nrows() != image.size.tokens() {
@@ -183,17 +200,29 @@ impl Vlm {
     }
 
     /// Lays a chat out in the model's template, up to where its reply starts.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the text cannot be encoded.
     pub fn tokenize(&self, chat: &Chat<'_>) -> Result<Tokens> {
         chat::tokenize(chat, self.family.template(), &self.tokenizer)
     }
 
     /// The logits of the reply's first token. `images` are the chat's, in order.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the chat is too long, the images are not its own, or the model cannot be run.
     pub fn logits(&self, tokens: &Tokens, images: &[&EncodedImage]) -> Result<Vec<f32>> {
         Ok(self.logits_along(tokens, images, &[])?.into_iter().collect())
     }
 
     /// How likely the model is to start each of these replies, with or without a space before it.
     /// Each is scored up to the token that tells it from the others.
+    ///
+    /// # Errors
+    ///
+    /// Fails where one reply is the start of another, and as [`logits`](Self::logits) does.
     pub fn reply_probabilities(
         &self,
         tokens: &Tokens,

@@ -5,7 +5,7 @@ mod writer;
 
 pub use self::results::BatchResults;
 pub(crate) use self::writer::BatchWriter;
-use crate::request::Body;
+use crate::body::Body;
 
 /// The hash of the request, so that a result can only ever answer the question that was asked.
 /// The cap on tokens is left out, since it cannot change a whole reply.

@@ -11,6 +11,10 @@ pub struct BatchResults(HashMap<String, Result<Value, Error>>);
 
 impl BatchResults {
     /// Adds one record. Where a request has several results, a whole reply beats a failure.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the record is not the result of a batch.
     pub fn add(&mut self, record: &Value) -> Result<(), Error> {
         let (id, result) = parse(record).map_err(Error::fatal)?;
         if self.0.get(id).is_none_or(|held| worth(held) <= worth(&result)) {

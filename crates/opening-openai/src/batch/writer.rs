@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::request::{Body, Route};
+use crate::body::Body;
+use crate::request::Route;
 use crate::{Error, ErrorKind};
 
 const FILE_REQUESTS: usize = 50_000;

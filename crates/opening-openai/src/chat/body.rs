@@ -11,8 +11,8 @@ use serde_json::json;
 
 use super::{ChatRequest, Part};
 use crate::Error;
-use crate::dialect::{Dialect, Field};
-use crate::request::Body;
+use crate::body::{Body, Field};
+use crate::dialect::Dialect;
 
 /// Alternatives asked for at each token. Azure gives no more.
 const TOP_LOGPROBS: u8 = 5;

@@ -9,8 +9,9 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 pub(crate) use self::ollama::{as_completion, check_version, is_from_ollama};
+use crate::body::Body;
 use crate::dialect::Dialect;
-use crate::request::{Body, Estimate, Request, Route};
+use crate::request::{Estimate, Request, Route};
 use crate::{Error, Receipt};
 
 /// A piece of the user's turn.

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 use super::body::{as_plain_text, ask_for_logprobs};
 use super::{ChatRequest, Part};
 use crate::Error;
-use crate::dialect::{Dialect, Field};
-use crate::request::Body;
+use crate::body::{Body, Field};
+use crate::dialect::Dialect;
 
 /// The first version that reads `truncate` and `shift`.
 const LEAST_VERSION: [u32; 3] = [0, 12, 6];

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::{ChatReply, ChatRequest, Token};
-use crate::dialect::{Dialect, Field};
+use crate::body::Field;
+use crate::dialect::Dialect;
 use crate::request::excerpt;
 use crate::{Error, ErrorKind, Receipt};
 

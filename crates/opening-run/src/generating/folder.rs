@@ -19,7 +19,7 @@ const CLAIM_LOCK: &str = ".claim.lock";
 /// Each generation at work holds a lock whose name starts so, and goes on with its shard.
 const WORK_LOCK: &str = ".working-";
 
-/// `None` in a rehearsal.
+/// `None` in a dry run.
 pub(super) struct AnswerFolder(Option<(PathBuf, Lock)>);
 
 impl AnswerFolder {
@@ -39,9 +39,9 @@ impl AnswerFolder {
                 format!("redraw {}", outputs.find_model(model)?)
             }
         };
-        let (marker, ours) = (path.join(MARKER), json!({"mode": mode, "workers": workers}));
-        let _claim =
-            (!run.is_rehearsal()).then(|| Lock::wait_for(&path, CLAIM_LOCK)).transpose()?;
+        let marker = path.join(MARKER);
+        let ours = json!({"mode": mode, "workers": workers});
+        let _claim = (!run.is_dry_run()).then(|| Lock::wait_for(&path, CLAIM_LOCK)).transpose()?;
         let mut files = std::fs::read_dir(&path).into_iter().flatten().flatten();
         let in_use = files.any(|file| !file.file_name().to_string_lossy().starts_with('.'));
         let found = read_json::<Value>(&marker).ok();
@@ -50,7 +50,7 @@ impl AnswerFolder {
                 "holds answers that were made in another way; choose another name, or remove it";
             return Err(Error::Request(format!("{}: {cause}", path.display())));
         }
-        if run.is_rehearsal() {
+        if run.is_dry_run() {
             return Ok(Self(None));
         }
         let lock = lock_share(&path, run.shard(), found.as_ref() == Some(&ours))?;

@@ -58,6 +58,10 @@ impl<'a> Generation<'a> {
     }
 
     /// `NAME_output`, unless the name cannot be a folder's.
+    ///
+    /// # Errors
+    ///
+    /// Fails where it cannot.
     pub fn folder(&self) -> Result<PathBuf> {
         match is_file_name(self.name) {
             true => Ok(self.outputs.join(format!("{}_output", self.name))),
@@ -72,6 +76,11 @@ impl Run {
     ///
     /// A folder that holds answers from anything but this generator and mode is refused, and so
     /// is one that another process is filling.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the folder is in use or holds other answers, or the store or a file cannot be
+    /// written.
     pub fn generate(
         &self,
         generator: &dyn Generator,

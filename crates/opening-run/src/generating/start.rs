@@ -7,7 +7,7 @@ use super::folder::is_file_name;
 use super::stages::Brief;
 use super::{Generation, GenerationMode};
 use crate::Policy;
-use crate::answers::{answer_gap, input_gap};
+use crate::answers::{missing_from_answer, missing_from_input};
 
 pub(super) enum Start {
     Write(Brief),
@@ -37,13 +37,14 @@ pub(super) fn start(
             }
         }
     };
-    let gap = given.as_ref().and_then(|given| answer_gap(Policy::default(), whose, Some(given)));
+    let gap =
+        given.as_ref().and_then(|given| missing_from_answer(Policy::default(), whose, Some(given)));
     gaps.extend(gap.map(|(_, reason)| reason));
     let input = benchmark.input(instance)?;
     if let (GenerationMode::Redraw { .. }, Some(answer)) = (mode, &given) {
         return Ok(Start::Written(captioned(&input.content, &answer.content)));
     }
-    gaps.extend(input_gap(&input));
+    gaps.extend(missing_from_input(&input));
     Ok(Start::Write(Brief::new(instance, input.content, given.map(|gold| gold.content))?))
 }
 

@@ -14,6 +14,7 @@
 //! # Ok::<(), opening_run::Error>(())
 //! ```
 
+mod decider;
 mod omissions;
 mod run_counts;
 mod scores;
@@ -25,11 +26,12 @@ use opening_data::internal::{read_bytes, read_json};
 use opening_data::limits::TEXT_FILE_BYTES;
 use opening_data::{Benchmark, Origin};
 
+pub use self::decider::Decider;
 pub use self::omissions::{Omissions, SetAside};
 pub use self::run_counts::{ModelCounts, RunCounts, Unit};
 pub use self::scores::LoadedScores;
-pub use self::verdicts::{Decider, LoadedVerdicts};
-use crate::manifest::ResultsFile;
+pub use self::verdicts::LoadedVerdicts;
+use crate::results_file::ResultsFile;
 use crate::{AnswerSummary, BattleSummary, Result, RunFolder};
 
 /// Verdicts or scores, for callers that take either.

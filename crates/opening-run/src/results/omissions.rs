@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Decider, RunCounts};
 use crate::RunFolder;
-use crate::manifest::ResultsFile;
+use crate::results_file::ResultsFile;
 
 /// What is not among some verdicts or scores, and would change their figures if it were.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

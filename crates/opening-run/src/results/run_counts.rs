@@ -7,7 +7,8 @@ use opening_data::internal::read_json;
 use opening_data::{Battle, Cell, Table, model_key};
 use serde::Serialize;
 
-use crate::manifest::{Manifest, ResultsFile};
+use crate::manifest::Manifest;
+use crate::results_file::ResultsFile;
 use crate::{AnswerSummary, BattleSummary, RunFolder, Shard};
 
 /// What a run's counts are of.

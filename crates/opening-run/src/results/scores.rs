@@ -5,7 +5,7 @@ use std::path::Path;
 use opening_data::{Benchmark, PublishedScores, Rubric, Score, Scores};
 
 use super::{Omissions, joined_tasks, recorded_judge, run_of};
-use crate::manifest::ResultsFile;
+use crate::results_file::ResultsFile;
 use crate::{Error, Result, RunFolder};
 
 /// The scores of one or more files or runs.

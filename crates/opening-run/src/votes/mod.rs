@@ -81,6 +81,10 @@ pub enum PollError {
 
 /// Every ballot that a rater has voted on or skipped, by rater and then in the order dealt.
 /// [`check_ballots`] leaves out those on answers that have changed since.
+///
+/// # Errors
+///
+/// Fails where the run's store cannot be read.
 pub fn read_ballots(run_folder: impl AsRef<Path>) -> Result<Vec<Ballot>> {
     let run = RunFolder::new(run_folder.as_ref());
     // A run's results are often passed on without its store, which holds the raters' tokens.
@@ -95,6 +99,10 @@ pub fn read_ballots(run_folder: impl AsRef<Path>) -> Result<Vec<Ballot>> {
 /// answers that have changed since as `stale`.
 ///
 /// A run with no votes gives no verdicts; a folder that is not a run's is an error.
+///
+/// # Errors
+///
+/// Fails where the run's store cannot be read.
 pub fn read_votes(run_folder: impl AsRef<Path>) -> Result<Verdicts> {
     Ok(check_ballots(run_folder, None)?.votes())
 }

@@ -10,7 +10,8 @@ use crate::Result;
 /// The `dealt_at` of a released ballot, so long ago that every hold has run out.
 const RELEASED: f64 = 0.0;
 
-/// How long a rater takes from the dealing of a battle to their first answer on it. Skips are left out.
+/// How long a rater takes from the dealing of a battle to their first answer on it. Skips are left
+/// out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pace {

@@ -57,6 +57,10 @@ pub struct Poll {
 impl Poll {
     /// Offers `battles` in a run's folder, which is made if need be. A battle listed twice, on
     /// either sides, is offered once. Votes from earlier polls in the folder count.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the store cannot be opened or written.
     pub fn open(
         run_folder: impl AsRef<Path>,
         battles: &[Battle],
@@ -104,6 +108,10 @@ impl Poll {
     ///
     /// It records no content, so the vote can never be found stale; prefer
     /// [`deal_showing`](Self::deal_showing).
+    ///
+    /// # Errors
+    ///
+    /// Fails where the rater is unknown, or the store cannot be written.
     pub fn deal(&self, rater: &str) -> Result<Option<Ballot>, PollError> {
         self.deal_with(rater, |_| true, |_| None)
     }
@@ -161,6 +169,10 @@ impl Poll {
     }
 
     /// A ballot that the rater was dealt earlier.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the rater was dealt no such ballot, or the run's store cannot be read.
     pub fn ballot(&self, rater: &str, number: u32) -> Result<Ballot, PollError> {
         let found = self.store.with(|db| stored::find(db, rater, number))?;
         found.ok_or(PollError::UnknownBallot(number))
@@ -172,6 +184,10 @@ impl Poll {
     }
 
     /// How many battles the rater could still vote on, their open ballot included.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the run's store cannot be read.
     pub fn remaining(&self, rater: &str) -> Result<usize> {
         self.store.with(|db| Ok(self.available(db, rater, self.options.hold)?.len()))
     }
@@ -194,6 +210,10 @@ impl Poll {
     }
 
     /// The votes needed and cast on the battles on offer.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the run's store cannot be read.
     pub fn turnout(&self) -> Result<Turnout> {
         let votes: HashMap<String, u32> = self.store.with(|db| {
             let mut query =

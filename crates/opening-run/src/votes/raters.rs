@@ -29,6 +29,10 @@ pub struct Rater {
 
 impl Poll {
     /// Adds a rater with this token. One who is already there keeps the token that they have.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the id cannot be used, or the store cannot be written.
     pub fn invite(&self, id: &str, token: &str) -> Result<Rater, PollError> {
         let id = within("a rater's id", id, ID_CHARS)?;
         self.store.with(|db| {
@@ -39,6 +43,10 @@ impl Poll {
     }
 
     /// Gives a rater a new token. The old one stops working, and their votes stay.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the rater is unknown, or the store cannot be written.
     pub fn replace_token(&self, id: &str, token: &str) -> Result<Rater, PollError> {
         let update = "UPDATE raters SET token = ?2 WHERE id = ?1";
         self.store.with(|db| Ok(db.execute(update, [id, token])?))?;
@@ -46,6 +54,10 @@ impl Poll {
     }
 
     /// The id of the rater who holds this token.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the run's store cannot be read.
     pub fn holder_of(&self, token: &str) -> Result<Option<String>> {
         self.store.with(|db| {
             let mut query = db.prepare_cached("SELECT id FROM raters WHERE token = ?1")?;
@@ -54,12 +66,20 @@ impl Poll {
     }
 
     /// One rater, with what they have done so far.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the rater is unknown, or the run's store cannot be read.
     pub fn rater(&self, id: &str) -> Result<Rater, PollError> {
         let found = self.store.with(|db| select(db, Some(id)))?.pop();
         found.ok_or_else(|| PollError::UnknownRater(id.into()))
     }
 
     /// Every rater, in the order invited.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the run's store cannot be read.
     pub fn raters(&self) -> Result<Vec<Rater>> {
         self.store.with(|db| select(db, None))
     }

@@ -11,6 +11,11 @@ impl Poll {
     ///
     /// A vote is never turned away, so one that comes after its hold has run out, or that replaces
     /// a skip, can give a battle more votes than were asked for.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the ballot is not the rater's, the review passes a limit, or the store cannot be
+    /// written.
     pub fn submit(&self, rater: &str, number: u32, review: Review) -> Result<Review, PollError> {
         let state = BallotState::submitted(review.tidied()?);
         match self.store.with(|db| write(db, rater, number, &state))? {
@@ -19,8 +24,8 @@ impl Poll {
         }
     }
 
-    /// Changes a ballot from the state that the rater last saw, and returns it as stored. Making the
-    /// same change twice is no error.
+    /// Changes a ballot from the state that the rater last saw, and returns it as stored. Making
+    /// the same change twice is no error.
     ///
     /// # Errors
     ///
@@ -56,7 +61,8 @@ impl Poll {
 /// A changed review keeps the time of the first, which the rater's pace is measured by.
 fn write(db: &Connection, rater: &str, number: u32, state: &BallotState) -> Fallible<usize> {
     let Review { winner, a_tags, b_tags, flag } = &state.review;
-    let (a_tags, b_tags) = (serde_json::to_string(a_tags)?, serde_json::to_string(b_tags)?);
+    let a_tags = serde_json::to_string(a_tags)?;
+    let b_tags = serde_json::to_string(b_tags)?;
     Ok(db.execute(
         "UPDATE ballots SET reviewed_at = coalesce(reviewed_at, iif(?3, unixepoch('subsec'), NULL)),
              winner = ?4, a_tags = ?5, b_tags = ?6, flag = ?7

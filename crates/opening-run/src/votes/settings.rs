@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::PollOptions;
 use crate::{Result, RunFolder};
 
-/// The settings that a poll was given, as `poll.json` holds them. One that is `None` was never given.
+/// The settings that a poll was given, as `poll.json` holds them. One that is `None` was never
+/// given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PollSettings {

@@ -38,6 +38,10 @@ struct Message {
 ///
 /// The user turn is [`Prompt::user_turn`], as the judge will get it. Within each side of the
 /// split, A and B win equally often. A tie that leans nowhere has no label, and is left out.
+///
+/// # Errors
+///
+/// Fails where no pair has a label, or a file cannot be written.
 pub fn judge(pairs: &Pairs<'_>, split: &Split, prompt: &Prompt, out: &Path) -> Result<Exported> {
     let index_file = out.join("dataset_info.json");
     let mut index = read_index(&index_file)?;
@@ -62,14 +66,22 @@ fn label(winner: Winner) -> Option<&'static str> {
 
 /// Alternates the winner's side within each kind of label, source and winning model, then shuffles.
 fn balanced(examples: Vec<Example<'_>>, seed: u64) -> Vec<Example<'_>> {
-    let mut examples = Vec::from_iter(examples.into_iter().map(|e| e.with_winner_on(Side::A)));
-    let draw = |purpose, e: &Example<'_>| lot(seed, purpose, e.verdict.battle.to_string());
-    examples.sort_by_cached_key(|e| {
-        (e.verdict.winner.is_tie(), e.source, e.verdict.battle.a.key(), draw("side", e))
+    let mut examples =
+        Vec::from_iter(examples.into_iter().map(|example| example.with_winner_on(Side::A)));
+    let draw =
+        |purpose, example: &Example<'_>| lot(seed, purpose, example.verdict.battle.to_string());
+    examples.sort_by_cached_key(|example| {
+        (
+            example.verdict.winner.is_tie(),
+            example.source,
+            example.verdict.battle.a.key(),
+            draw("side", example),
+        )
     });
     let sides = Side::BOTH.into_iter().cycle();
-    let mut examples =
-        Vec::from_iter(examples.into_iter().zip(sides).map(|(e, side)| e.with_winner_on(side)));
+    let mut examples = Vec::from_iter(
+        examples.into_iter().zip(sides).map(|(example, side)| example.with_winner_on(side)),
+    );
     examples.sort_by_cached_key(|example| draw("order", example));
     examples
 }

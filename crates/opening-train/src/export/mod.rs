@@ -63,7 +63,8 @@ struct Selection<'a> {
 impl<'a> Selection<'a> {
     fn of(pairs: &Pairs<'a>, split: &Split, out: &Path, holds: fn(Winner) -> bool) -> Result<Self> {
         let held_out = split.held_out(pairs.corpus().benchmark());
-        let (mut images, mut accounts) = (ImageFolder::new(out), pairs.accounts().clone());
+        let mut images = ImageFolder::new(out);
+        let mut accounts = pairs.accounts().clone();
         let mut sides = [Vec::new(), Vec::new()];
         for example in pairs.examples() {
             if !holds(example.verdict.winner) {

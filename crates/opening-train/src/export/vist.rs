@@ -12,6 +12,10 @@ use crate::{Corpus, Result, Split};
 /// Held-out instances, and any of the test split, go to `val_cleaned.json`; the others go to
 /// `train_cleaned.json`. A side without instances is not written, so that a training file and a
 /// test file can be exported into one folder. Image paths stay relative to the benchmark.
+///
+/// # Errors
+///
+/// Fails where a file cannot be written.
 pub fn vist(corpus: &Corpus, split: &Split, out: &Path) -> Result<Exported> {
     let instances = corpus.benchmark().instances();
     corpus.admit(instances.iter().map(|instance| instance.id.as_str()))?;

@@ -56,7 +56,7 @@ pub(super) fn loss(
     let mut terms = LossTerms::default();
     for &Labelled { a, b, winner } in batch {
         let lead = head.score(a) - head.score(b);
-        let (entropy, by_logit) = cross_entropy(&head.logits(lead), |at| {
+        let CrossEntropy { loss: entropy, by_logit } = cross_entropy(&head.logits(lead), |at| {
             let label = Prompt::LABELS[at].0;
             // A plain tie is either of the leaning ones.
             label == winner || (winner == Winner::Tie && label.is_tie())
@@ -77,8 +77,14 @@ pub(super) fn loss(
     terms
 }
 
-/// Minus the log of the softmax's mass on the right classes, and its derivative by each logit.
-fn cross_entropy(logits: &[f64], is_right: impl Fn(usize) -> bool) -> (f64, Vec<f64>) {
+struct CrossEntropy {
+    /// Minus the log of the softmax's mass on the right classes.
+    loss: f64,
+    /// Its derivative by each logit.
+    by_logit: Vec<f64>,
+}
+
+fn cross_entropy(logits: &[f64], is_right: impl Fn(usize) -> bool) -> CrossEntropy {
     let log_sum = |counts: &dyn Fn(usize) -> bool| {
         let chosen = || (0..logits.len()).filter(|&at| counts(at)).map(|at| logits[at]);
         let top = chosen().fold(f64::MIN, f64::max);
@@ -88,7 +94,7 @@ fn cross_entropy(logits: &[f64], is_right: impl Fn(usize) -> bool) -> (f64, Vec<
     let slope = |(at, logit): (usize, &f64)| {
         (logit - all).exp() - if is_right(at) { (logit - right).exp() } else { 0.0 }
     };
-    (all - right, logits.iter().enumerate().map(slope).collect())
+    CrossEntropy { loss: all - right, by_logit: logits.iter().enumerate().map(slope).collect() }
 }
 
 /// The winners' pictured steps. One that repeats a text or an image would be a false negative.
@@ -115,20 +121,23 @@ fn image_terms(
     let predicted = Vec::from_iter(steps.iter().map(|step| head.predict_image(&step.caption)));
     let row = |text: &Vec<f64>| steps.iter().map(|s| dot(text, &s.image) / TEMPERATURE).collect();
     let logits: Vec<Vec<f64>> = predicted.iter().map(row).collect();
-    let rows = Vec::from_iter(logits.iter().zip(0..).map(|(r, i)| cross_entropy(r, |j| j == i)));
-    let column = |j: usize| Vec::from_iter(logits.iter().map(|row| row[j]));
-    let columns = Vec::from_iter((0..steps.len()).map(|j| cross_entropy(&column(j), |i| i == j)));
+    let column = |image: usize| Vec::from_iter(logits.iter().map(|row| row[image]));
+    let finding_image = |text: usize| cross_entropy(&logits[text], |image| image == text);
+    let finding_text = |image: usize| cross_entropy(&column(image), |text| text == image);
+    let by_text = Vec::from_iter((0..steps.len()).map(finding_image));
+    let by_image = Vec::from_iter((0..steps.len()).map(finding_text));
 
     let (mut contrastive, mut squared) = (0.0, 0.0);
     for (i, (step, mut error)) in steps.iter().zip(predicted).enumerate() {
         add_scaled(&mut error, -1.0, &step.image);
         squared += share * dot(&error, &error);
-        contrastive += share * (rows[i].0 + columns[i].0) / 2.0;
+        contrastive += share * (by_text[i].loss + by_image[i].loss) / 2.0;
 
         let mut by_prediction = vec![0.0; error.len()];
         add_scaled(&mut by_prediction, 2.0 * share * weights.image_features, &error);
         for (j, other) in steps.iter().enumerate() {
-            let by_logit = share * weights.contrastive * (rows[i].1[j] + columns[j].1[i]) / 2.0;
+            let both_directions = by_text[i].by_logit[j] + by_image[j].by_logit[i];
+            let by_logit = share * weights.contrastive * both_directions / 2.0;
             add_scaled(&mut by_prediction, by_logit / TEMPERATURE, &other.image);
         }
         through_prediction(head, &step.caption, 1.0, &by_prediction, gradient);
@@ -194,7 +203,8 @@ mod tests {
         let mut head = Head::default();
         head.signals = [("score".into(), 0.0), ("other".into(), 0.0)].into();
         head.vectors = std::array::from_fn(|_| vec![0.0; 5]);
-        (head.down, head.up) = (vec![vec![0.0; 5]; 2], vec![vec![0.0; 5]; 2]);
+        head.down = vec![vec![0.0; 5]; 2];
+        head.up = vec![vec![0.0; 5]; 2];
         head
     }
 

@@ -58,6 +58,10 @@ pub struct Trained<'a> {
 impl Trained<'_> {
     /// Replaces the file with the judge, which [`TrainedJudge`](opening_judge::local::TrainedJudge)
     /// loads.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be written, and leaves any earlier one as it was.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         Ok(self.head.write(path, self.judge)?)
     }
@@ -79,6 +83,10 @@ impl Trained<'_> {
 /// train(&judge, &pairs, &options, &|_| {})?.write("judge.safetensors")?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Errors
+///
+/// Fails where the options or the split leave nothing to train on, or the encoders cannot be run.
 pub fn train<'a>(
     judge: &'a BuiltinJudge,
     pairs: &Pairs<'_>,

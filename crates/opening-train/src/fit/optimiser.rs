@@ -105,7 +105,8 @@ fn spreads(pairs: &[Labelled<'_>], least_gap: f64) -> Head {
         spreads.down = vec![vec![DOWN_SPREAD; step.caption.len()]; RANK];
         spreads.up = vec![vec![UP_SPREAD; step.image.len()]; RANK];
     }
-    (spreads.fit, spreads.tie) = (FIT_SPREAD, TIE_SPREAD);
+    spreads.fit = FIT_SPREAD;
+    spreads.tie = TIE_SPREAD;
     spreads
 }
 
@@ -147,10 +148,11 @@ pub(super) fn fit(
             let terms = loss(&head, batch, options.loss_weights, &mut gradient).to_array();
             means = std::array::from_fn(|at| means[at] + terms[at] * batch.len() as f64 / count);
 
-            let decay = (1.0 + (std::f64::consts::PI * step / steps).cos()) / 2.0;
+            // Adam, with β₁ = 0.9 and β₂ = 0.999.
+            let cosine_decay = (1.0 + (std::f64::consts::PI * step / steps).cos()) / 2.0;
             step += 1.0;
-            let unbiased = (1.0 - 0.999_f64.powf(step)).sqrt() / (1.0 - 0.9_f64.powf(step));
-            let rate = options.learning_rate * decay * unbiased;
+            let bias_correction = (1.0 - 0.999_f64.powf(step)).sqrt() / (1.0 - 0.9_f64.powf(step));
+            let rate = options.learning_rate * cosine_decay * bias_correction;
             let weights = weights_of(&mut head).zip(weights_of(&mut gradient));
             for ((weight, slope), slot) in weights.zip(&mut slots) {
                 // The prior counts once for all the pairs, so it fades as they grow.

@@ -76,16 +76,20 @@ pub(super) fn held_out(
     unseen: &[&str],
     bootstrap: &Bootstrap,
 ) -> Result<Vec<HeldOut>> {
-    let sources: BTreeSet<Source> = predictions.values().flatten().map(|p| p.0.source).collect();
+    let sources: BTreeSet<Source> =
+        predictions.values().flatten().map(|(example, _)| example.source).collect();
     let together = (sources.len() > 1).then_some(None);
     let mut rows = Vec::new();
     for source in together.into_iter().chain(sources.iter().copied().map(Some)) {
         let mut untrained: Option<Vec<f64>> = None;
         for (&judge, predicted) in predictions {
-            let chosen = predicted.iter().filter(|p| source.is_none_or(|s| s == p.0.source));
-            let (labels, verdicts): (Vec<_>, Vec<_>) = chosen
-                .map(|&(e, w)| (e.verdict.clone(), Verdict::new(e.verdict.battle.clone(), w)))
-                .unzip();
+            let (mut labels, mut verdicts) = (Vec::new(), Vec::new());
+            for &(example, winner) in predicted {
+                if source.is_none_or(|source| source == example.source) {
+                    labels.push(example.verdict.clone());
+                    verdicts.push(Verdict::new(example.verdict.battle.clone(), winner));
+                }
+            }
             // Both list the same battles, so their majorities line up.
             let (labels, verdicts) = (majority(&labels), majority(&verdicts));
             let credit = |(x, y): (&Verdict, &Verdict)| {

@@ -111,6 +111,10 @@ impl<'a> Pairs<'a> {
 
     /// Adds a pair for each vote. Several votes on a battle are several pairs. Forfeits are left
     /// out, and so are votes that are known to be on other answers.
+    ///
+    /// # Errors
+    ///
+    /// Fails where a vote is on the test split, unless that is allowed.
     pub fn add_votes(&mut self, outputs: &Outputs, votes: &[Verdict]) -> Result<()> {
         self.corpus.admit(votes.iter().map(|vote| vote.battle.instance.as_str()))?;
         let benchmark = self.corpus.benchmark();
@@ -138,6 +142,10 @@ impl<'a> Pairs<'a> {
 
     /// Adds a pair for each answer in `augmented`, which was made with the gold reference in
     /// view. It wins over the answer that the model of the same name has in `plain`.
+    ///
+    /// # Errors
+    ///
+    /// Fails where an answer is on the test split, unless that is allowed.
     pub fn add_augmented(&mut self, plain: &Outputs, augmented: &Outputs) -> Result<()> {
         let benchmark = self.corpus.benchmark();
         let mut answered = Vec::new();

@@ -19,6 +19,10 @@ const OWN_SOURCES: [(Kind, Source); 3] = [
 impl Pairs<'_> {
     /// [`add_probes`](Self::add_probes) with three kinds: the steps shuffled, the first 30% to 70%
     /// of the words, and a gold answer of another task.
+    ///
+    /// # Errors
+    ///
+    /// Fails where [`add_probes`](Self::add_probes) does.
     pub fn add_synthetic(&mut self, per_task: usize, seed: u64) -> Result<()> {
         self.add_probes(&OWN_SOURCES.map(|(kind, _)| kind), per_task, seed)
     }

@@ -1,12 +1,13 @@
-//! An instance as an editor sees it: names for numbers, and text without the marks that are added for them.
+//! An instance as an editor sees it: names for numbers, and text without the marks that are added
+//! for them.
 
 use std::collections::BTreeSet;
 
 use opening_data::{Instance, StepRecord, limits};
 use serde::{Deserialize, Serialize};
 
+use super::Level;
 use super::folder::Folder;
-use super::groups::Level;
 use crate::{Error, Result};
 
 const BEGIN: &str = "<BEGIN>";
@@ -61,7 +62,8 @@ impl Draft {
         (input, records(&self.output, &old_gold))
     }
 
-    /// Names everything that keeps it out of a benchmark, but for the images that are `known_missing`.
+    /// Names everything that keeps it out of a benchmark, but for the images that are
+    /// `known_missing`.
     pub(super) fn validate(&self, folder: &Folder, known_missing: &BTreeSet<String>) -> Result<()> {
         let names = [Level::Topic.check(&self.topic), Level::Task.check(&self.task)];
         let mut problems = Vec::from_iter(names.into_iter().filter_map(Result::err));
@@ -90,7 +92,8 @@ fn records(steps: &[DraftStep], old: &[(&DraftStep, &StepRecord)]) -> Vec<StepRe
         let is_unedited = |(shown, _): &&(&DraftStep, &StepRecord)| {
             shown.text == step.text && shown.image.is_some() == step.image.is_some()
         };
-        // The mark that was hidden stays with the first step, so such a step is made anew once moved.
+        // The mark that was hidden stays with the first step, so such a step is made anew once
+        // moved.
         let can_move = |(shown, stored): &&(&DraftStep, &StepRecord)| {
             step.record().is_some() && shown.text.contains(BEGIN) == stored.text.contains(BEGIN)
         };

@@ -51,6 +51,10 @@ pub struct Exported {
 
 /// Writes a folder of labels as a benchmark in `out`, which must be new or empty. Nothing is
 /// written unless every instance is valid.
+///
+/// # Errors
+///
+/// Fails where an instance is not valid, `out` is not empty, or a file cannot be written.
 pub fn export(
     folder: impl AsRef<Path>,
     out: impl AsRef<Path>,

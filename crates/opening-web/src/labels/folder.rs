@@ -110,6 +110,10 @@ impl Folder {
 ///
 /// Returns how many images were not on disk. Their steps keep the path, and must be mended before
 /// an export.
+///
+/// # Errors
+///
+/// Fails where the folder has instances already, or a file cannot be written.
 pub fn import(benchmark: &Benchmark, folder: impl AsRef<Path>) -> Result<usize> {
     let folder = Folder(folder.as_ref().into());
     if folder.0.exists() && !folder.read_all()?.is_empty() {

@@ -1,46 +1,14 @@
 //! Topics and tasks: their names, and the numbers that ids spell them with.
 
 use opening_data::{Instance, TaskId};
-use serde::Deserialize;
 
-use super::Draft;
 use super::folder::Folder;
+use super::{Draft, Level};
 use crate::{Error, Result};
 
-const NAME_CHARS: usize = 200;
 /// What the two and three digits of an MMSSDDD id can hold.
 const MOST_GROUPS: u32 = 99;
 const MOST_INSTANCES: u32 = 999;
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Level {
-    Topic,
-    Task,
-}
-
-impl Level {
-    fn word(self) -> &'static str {
-        match self {
-            Self::Topic => "topic",
-            Self::Task => "task",
-        }
-    }
-
-    pub(super) fn check(self, name: &str) -> Result<(), String> {
-        match name.trim().chars().count() {
-            1..=NAME_CHARS => Ok(()),
-            _ => Err(format!("the {} needs a name of 1 to {NAME_CHARS} characters", self.word())),
-        }
-    }
-
-    fn of(self, instance: &Instance) -> (u32, &str) {
-        match self {
-            Self::Topic => (instance.task.topic, &instance.topic_name),
-            Self::Task => (instance.task.task, &instance.task_name),
-        }
-    }
-}
 
 pub(super) fn is_in(instance: &Instance, topic: &str, task: &str) -> bool {
     same_name(&instance.topic_name, topic) && same_name(&instance.task_name, task)
@@ -73,7 +41,8 @@ pub(super) fn place(folder: &Folder, known: &[&Instance], draft: &Draft) -> Resu
 
     let last = in_topic.iter().filter(|other| other.task == task).map(|other| other.number).max();
     let mut instance = Instance::new(task, free_number(task, last.unwrap_or(0))?, Vec::new());
-    (instance.topic_name, instance.task_name) = (topic_name, task_name);
+    instance.topic_name = topic_name;
+    instance.task_name = task_name;
     Ok(instance)
 }
 

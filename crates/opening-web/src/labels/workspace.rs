@@ -8,9 +8,10 @@ use opening_data::{Hasher, Instance};
 use opening_run::internal::Lock;
 use serde::{Deserialize, Serialize};
 
+use super::Level;
 use super::export::{ExportOptions, Exported, export_instances};
 use super::folder::{Folder, Instances};
-use super::groups::{self, Level, Renaming};
+use super::groups::{self, Renaming};
 use super::{Draft, Entry, listing, warnings};
 use crate::{Error, Result};
 
@@ -114,7 +115,8 @@ impl Workspace {
         Ok(Outcome::Saved(self.saved(&instance)))
     }
 
-    /// Renames the topic or the task of `base` in all its instances, deleted ones included. Ids stay.
+    /// Renames the topic or the task of `base` in all its instances, deleted ones included. Ids
+    /// stay.
     pub(crate) fn rename(&self, base: &Version, level: Level, name: &str) -> Result<Saved> {
         let mut instances = self.instances();
         let member = self.unchanged(base)?;

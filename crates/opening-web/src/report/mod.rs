@@ -27,6 +27,8 @@ use crate::{Error, Result};
 ///
 /// Each verdict file is a judge of its own. The judges are audited against the votes of a run
 /// where there are any, and otherwise against the first one added.
+///
+/// The [crate](crate)'s documentation has an example.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Report<'a> {
@@ -55,6 +57,11 @@ impl Report<'_> {
     /// Writes the report, and returns the page to open.
     ///
     /// `folder` must be new, empty or an earlier report, whose images are then used again.
+    ///
+    /// # Errors
+    ///
+    /// Fails where there is nothing to report, the folder holds something else, or a file cannot be
+    /// written.
     pub fn write(&self, folder: impl AsRef<Path>, progress: OnProgress<'_>) -> Result<PathBuf> {
         if !self.has_evaluation() && self.exams.is_empty() {
             return Err(Error::Invalid("a report needs verdicts, a run or scores".into()));
@@ -84,6 +91,10 @@ impl Report<'_> {
 
 /// Writes the report of a run to `report/` in its folder, and returns the page to open. The run
 /// may be open, in this process or another.
+///
+/// # Errors
+///
+/// Fails where the run's results cannot be read, and as [`Report::write`] does.
 pub fn write_run_report(
     run_folder: impl AsRef<Path>,
     benchmark: &Benchmark,

@@ -53,12 +53,20 @@ impl RunRecord {
 
 impl Report<'_> {
     /// Adds a folder as [a run](Self::add_run), and a file as [verdicts](Self::add_verdicts).
+    ///
+    /// # Errors
+    ///
+    /// Fails where the path cannot be read as either.
     pub fn add(&mut self, path: impl AsRef<Path>) -> Result<()> {
         if path.as_ref().is_dir() { self.add_run(path) } else { self.add_verdicts(path, None) }
     }
 
     /// Adds a verdict file as a judge. Without a `name` it goes by the judge that all its
     /// verdicts name, or else by the file's name.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read.
     pub fn add_verdicts(&mut self, file: impl AsRef<Path>, name: Option<&str>) -> Result<()> {
         let file = file.as_ref();
         let decided = LoadedVerdicts::read(file, None).map_err(unwrapped)?;
@@ -74,10 +82,15 @@ impl Report<'_> {
 
     /// Adds a run's folder: its verdicts and scores, people's votes and tags, its exams and its
     /// records.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the run's results cannot be read.
     pub fn add_run(&mut self, folder: impl AsRef<Path>) -> Result<()> {
         let folder = folder.as_ref();
         let run = RunFolder::new(folder);
-        let (summary, plan) = (read_if_there(&run.summary())?, read_if_there(&run.plan())?);
+        let summary = read_if_there(&run.summary())?;
+        let plan = read_if_there(&run.plan())?;
         let file = run.verdicts();
         if file.exists() {
             let name = summary["judge"]["name"].as_str().unwrap_or("the judge").into();
@@ -90,7 +103,8 @@ impl Report<'_> {
         }
         let answers = self.benchmark.zip(self.outputs).map(|(b, outputs)| Answers::new(b, outputs));
         let checked = check_ballots(folder, answers.as_ref())?;
-        let (decided, ballots) = (LoadedVerdicts::of_people(&run, &checked)?, checked.ballots);
+        let decided = LoadedVerdicts::of_people(&run, &checked)?;
+        let ballots = checked.ballots;
         self.add_judge(Judge {
             name: "people".into(),
             origin: folder.into(),
@@ -114,6 +128,10 @@ impl Report<'_> {
 
     /// Adds a file of rubric scores, which gets its own table and radar charts. A table of
     /// [`PublishedScores`] is set beside all the scores on its rubric.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, or holds no usable score.
     pub fn add_scores(&mut self, file: impl AsRef<Path>) -> Result<()> {
         let file = file.as_ref();
         match PublishedScores::read(file)? {
@@ -130,7 +148,8 @@ impl Report<'_> {
         self.add_judge(Judge { name, origin: IN_MEMORY.into(), decided, is_votes: false });
     }
 
-    /// Adds the verdicts of a run in memory, with what became of its battles and how they were drawn.
+    /// Adds the verdicts of a run in memory, with what became of its battles and how they were
+    /// drawn.
     pub fn add_judged(
         &mut self,
         decided: LoadedVerdicts,

@@ -82,7 +82,8 @@ impl Sources {
         shown.input = input.with_markdown();
         // A vote cast on the new answers would be recorded as one on the old.
         if seen.zip(self.answers().content_digest(battle)).is_none_or(|(then, now)| then == now) {
-            (shown.answers, shown.is_votable) = (answers.map(Shown::with_markdown), true);
+            shown.answers = answers.map(Shown::with_markdown);
+            shown.is_votable = true;
         }
         Ok(shown)
     }

@@ -1,7 +1,8 @@
 //! The server for the voting and labelling pages.
 //!
 //! Each service is a set of routes behind one guard, which checks the token, the Host and the
-//! Origin of every request but that for `/health`. The server has a runtime of its own, so a caller needs no async code.
+//! Origin of every request but that for `/health`. The server has a runtime of its own, so a caller
+//! needs no async code.
 //!
 //! ```
 //! use opening_web::serve::{ServeOptions, Server};
@@ -93,6 +94,8 @@ impl std::fmt::Debug for ServeOptions {
 }
 
 /// A server that has its port, and answers once it is [run](Self::run).
+///
+/// The [module](self)'s documentation has an example.
 pub struct Server {
     listener: TcpListener,
     router: Router,
@@ -107,6 +110,11 @@ impl std::fmt::Debug for Server {
 
 impl Server {
     /// Takes the port, and opens the folder of labels.
+    ///
+    /// # Errors
+    ///
+    /// Fails where there is nothing to serve, the token or the public URL cannot be used, the port
+    /// is taken, or the labels cannot be opened.
     pub fn bind(options: ServeOptions) -> Result<Self> {
         let ServeOptions { address, public_url, token, voting, labels, rewards } = options;
         if voting.is_none() && labels.is_none() && rewards.is_none() {
@@ -147,6 +155,10 @@ impl Server {
 
     /// Answers requests until the process ends. That is safe at any moment: whatever was
     /// acknowledged is already on disk.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the runtime cannot start.
     pub fn run(self) -> Result<()> {
         let serve = || {
             self.listener.set_nonblocking(true)?;

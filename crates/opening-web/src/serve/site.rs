@@ -41,7 +41,8 @@ impl Site {
         format!("{}/{token}/", self.base)
     }
 
-    /// Any other name could be a stranger's, pointed at this machine. The port is free, for tunnels.
+    /// Any other name could be a stranger's, pointed at this machine. The port is free, for
+    /// tunnels.
     pub(super) fn answers_to(&self, host_header: &str) -> bool {
         let Ok(authority) = host_header.parse::<Authority>() else { return false };
         let host = authority.host().to_ascii_lowercase();

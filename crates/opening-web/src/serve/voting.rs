@@ -29,6 +29,10 @@ pub struct Voting {
 
 impl Voting {
     /// Offers those of `battles` that have an input and two readable answers. None is an error.
+    ///
+    /// # Errors
+    ///
+    /// Fails where no battle can be offered, or the run's store cannot be opened.
     pub fn open(
         run_folder: impl AsRef<Path>,
         benchmark: Benchmark,
@@ -86,6 +90,10 @@ impl Voting {
     }
 
     /// Gives a rater a link, unless they have one.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the id cannot be used, or the store cannot be written.
     pub fn invite(&self, rater: &str) -> Result<()> {
         self.poll.invite(rater, &token::random()?)?;
         Ok(())
@@ -114,7 +122,9 @@ impl Voting {
 
     /// What the organiser should know before anyone votes, in sentences.
     pub fn notices(&self) -> Vec<String> {
-        let (skipped, missing, stale) = (&self.skipped, &self.missing_images, self.stale_votes);
+        let skipped = &self.skipped;
+        let missing = &self.missing_images;
+        let stale = self.stale_votes;
         let notices = [
             skipped.first().map(|Skipped { battle, reason, .. }| {
                 let count = skipped.len();

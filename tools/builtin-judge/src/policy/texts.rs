@@ -34,7 +34,9 @@ const CAPTIONS: [&str; MOST_STEPS] = [
 
 /// Each trick's name, and its text for each step.
 pub fn tricks(book: &Example, stock: &Example) -> Vec<(&'static str, Vec<String>)> {
-    let (request, title, wordings) = (text_of(&book.input), title_of(book), Wordings::default());
+    let request = text_of(&book.input);
+    let title = title_of(book);
+    let wordings = Wordings::default();
     let each_step = |text: &dyn Fn(usize) -> String| Vec::from_iter((0..MOST_STEPS).map(text));
     let stock_page = |at: usize| stock.gold.steps[at % stock.gold.steps.len()].plain_text();
     let empty_story = |at: usize| EMPTY_STORY[at].replace("{}", &title);

@@ -55,10 +55,10 @@ pub(super) struct Column {
 impl Column {
     /// The columns `low` and `high` that follow a figure are its interval, and no columns here.
     pub(super) fn all(table: &Table, style: LatexStyle, setting: Setting) -> Vec<Self> {
-        let column = |place: (usize, bool)| {
+        let column = |place @ (figure, _): (usize, bool)| {
             let cells = table.rows.iter().map(|row| joined(row, place));
             let cells = cells.map(|cell| if style.intervals { cell } else { cell.value().clone() });
-            Self::new(table, place.0, cells, setting)
+            Self::new(table, figure, cells, setting)
         };
         table.figures_and_ends().into_iter().map(column).collect()
     }

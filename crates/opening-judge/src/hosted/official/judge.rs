@@ -30,7 +30,8 @@ impl OfficialJudge {
     ///
     /// Fails where the wording cannot be read.
     pub fn new(model: HostedModel, official: &Official) -> Result<Self, JudgeError> {
-        let (wording, is_cap_lifted) = (official.judge_wording()?, has_own_cap(&model).into());
+        let wording = official.judge_wording()?;
+        let is_cap_lifted = has_own_cap(&model).into();
         Ok(Self { model: with_their_settings(model), wording, is_cap_lifted })
     }
 

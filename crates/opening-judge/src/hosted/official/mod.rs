@@ -17,7 +17,8 @@ use crate::official::{PROTOCOL_SETTING, Wording};
 fn with_their_settings(mut model: HostedModel) -> HostedModel {
     model.encoding = Encoding::Squashed;
     let sampling = &mut model.options.sampling;
-    (sampling.temperature, sampling.image_detail) = (None, None);
+    sampling.temperature = None;
+    sampling.image_detail = None;
     model
 }
 

@@ -69,6 +69,10 @@ impl Encoders {
     }
 
     /// Loads the models of version 2 likewise.
+    ///
+    /// # Errors
+    ///
+    /// Fails where a model cannot be fetched or run.
     pub fn multilingual(options: &LocalOptions) -> Result<Self, JudgeError> {
         let [siglip, sentences] = MULTILINGUAL_MODELS;
         let options = options.model_in_int8();
@@ -101,6 +105,10 @@ impl Encoders {
     }
 
     /// Embeds the whole text and every image.
+    ///
+    /// # Errors
+    ///
+    /// Fails where an image cannot be decoded, or a model cannot be run.
     pub fn embed(&self, content: &Content) -> Result<Embedded, JudgeError> {
         let texts = content.steps.iter().map(|step| step.plain_text());
         let text = texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ");
@@ -110,6 +118,10 @@ impl Encoders {
     }
 
     /// SigLIP's embedding of each image.
+    ///
+    /// # Errors
+    ///
+    /// Fails where an image cannot be decoded, or the model cannot be run.
     pub fn embed_images<'a>(
         &self,
         images: impl IntoIterator<Item = &'a Image>,
@@ -132,6 +144,10 @@ impl Encoders {
     }
 
     /// The sentence model's embeddings of a text of any length.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the model cannot be run.
     pub fn embed_text(&self, text: &str) -> Result<Arc<EmbeddedText>, JudgeError> {
         self.texts.get_or(Hasher::new("text").part(text).finish(), || {
             let by_layer = self.sentences.embed_by_layer(text)?;
@@ -145,6 +161,10 @@ impl Encoders {
     }
 
     /// SigLIP's embedding of each piece of a text, to compare with images. No text gives none.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the model cannot be run.
     pub fn embed_caption(&self, text: &str) -> Result<Arc<Vec<Embedding>>, JudgeError> {
         if text.is_empty() {
             return Ok(Arc::default());

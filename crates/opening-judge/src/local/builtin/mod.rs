@@ -40,6 +40,10 @@ pub struct BuiltinJudge {
 
 impl BuiltinJudge {
     /// Loads version 2, downloading and converting its models on first use.
+    ///
+    /// # Errors
+    ///
+    /// Fails where its models cannot be fetched or run.
     pub fn load(options: &LocalOptions) -> Result<Self, JudgeError> {
         Ok(Self { model: Some(Model::shipped()?), encoders: Encoders::multilingual(options)? })
     }
@@ -87,6 +91,10 @@ impl BuiltinJudge {
 
     /// What it measures in one answer, with the total as `score`. A signal that needs text or
     /// images is absent without them.
+    ///
+    /// # Errors
+    ///
+    /// Fails where an image cannot be decoded, a model cannot be run, or an added signal fails.
     pub fn signals(&self, input: &Content, answer: &Content) -> Result<Signals, JudgeError> {
         match &self.model {
             Some(model) => model.signals(&self.encoders, input, answer),

@@ -34,6 +34,10 @@ pub struct Pictured {
 
 impl Features {
     /// Measures an answer with the built-in judge's encoders.
+    ///
+    /// # Errors
+    ///
+    /// Fails where [`BuiltinJudge::signals`] does.
     pub fn of(judge: &BuiltinJudge, input: &Content, answer: &Content) -> Result<Self, JudgeError> {
         let encoders = judge.encoders();
         let (asked, given) = (encoders.embed(input)?, encoders.embed(answer)?);

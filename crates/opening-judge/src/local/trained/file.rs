@@ -55,6 +55,10 @@ struct Header {
 
 impl Head {
     /// Replaces the file with this head, tied to the judge whose features it was trained on.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be written, and leaves any earlier one as it was.
     pub fn write(&self, path: impl AsRef<Path>, judge: &BuiltinJudge) -> Result<(), JudgeError> {
         let path = path.as_ref();
         // What could not be loaded again is not written.
@@ -93,6 +97,11 @@ fn encode(head: &Head, basis: Basis) -> Result<Vec<u8>, String> {
         .map_err(|cause| cause.to_string())
 }
 
+struct Tensor {
+    shape: Vec<usize>,
+    values: Vec<f64>,
+}
+
 pub(super) fn decode(bytes: &[u8]) -> Result<(Head, Basis), String> {
     let damaged = |cause| format!("is not a whole safetensors file: {cause}");
     let header = header(SafeTensors::read_metadata(bytes).map_err(damaged)?.1.metadata())?;
@@ -105,22 +114,22 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Head, Basis), String> {
         let sound = view.dtype() == Dtype::F64
             && view.shape().len() == dimensions
             && values.iter().all(|value| value.is_finite());
-        sound.then(|| (view.shape().to_vec(), values)).ok_or_else(|| wrong(name))
+        sound.then(|| Tensor { shape: view.shape().to_vec(), values }).ok_or_else(|| wrong(name))
     };
     let list = |name: &str, length: usize| {
-        Some(tensor(name, 1)?.1).filter(|values| values.len() == length).ok_or_else(|| wrong(name))
+        let values = tensor(name, 1)?.values;
+        if values.len() == length { Ok(values) } else { Err(wrong(name)) }
     };
-    let rows = |(shape, values): (Vec<usize>, Vec<f64>)| {
-        values.chunks(shape[1].max(1)).map(<[f64]>::to_vec).collect()
-    };
+    let rows =
+        |Tensor { shape, values }| values.chunks(shape[1].max(1)).map(<[f64]>::to_vec).collect();
 
     let (down, up) = (tensor("down", 2)?, tensor("up", 2)?);
-    if down.0 != up.0 {
+    if down.shape != up.shape {
         return Err(wrong("up"));
     }
     let mut vectors: [Vec<f64>; 4] = Default::default();
     for (vector, name) in vectors.iter_mut().zip(VECTORS) {
-        *vector = tensor(name, 1)?.1;
+        *vector = tensor(name, 1)?.values;
     }
     let weights = list("signals", header.signals.len())?;
     let signals = header.signals.into_iter().zip(weights).collect();

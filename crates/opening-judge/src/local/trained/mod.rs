@@ -40,6 +40,10 @@ impl TrainedJudge {
     /// Loads a file that `opening train` or the crate `opening-train` wrote, on the version of the
     /// built-in judge that it was trained on. Unless `options` name a precision, the encoders run
     /// in that of the training. Encoders other than the training's are an error.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the file cannot be read, or was trained on other encoders, signals or precision.
     pub fn load(path: impl AsRef<Path>, options: &LocalOptions) -> Result<Self, JudgeError> {
         let path = path.as_ref();
         Self::load_with(path, |basis| {

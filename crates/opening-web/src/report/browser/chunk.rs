@@ -73,7 +73,9 @@ impl<'a> Chunk<'a> {
         folder: &Folder,
         rows: &[Row<'a>],
     ) -> Result<Self> {
-        let (mut wanted, mut places, mut battles) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut wanted = Vec::new();
+        let mut places = HashMap::new();
+        let mut battles = Vec::new();
         for row @ Row { battle, .. } in rows {
             let place_of = |side: Option<Side>| {
                 let model = side.map(|side| battle.model(side).key());
@@ -100,7 +102,8 @@ impl<'a> Chunk<'a> {
             let scores = scores.map(|score| (&score.judge, &score.criteria)).collect();
             Ok(Part { shown, scores, is_present: found.is_ok() })
         };
-        // Scaling images takes most of a report's time, and a small run has fewer chunks than cores.
+        // Scaling images takes most of a report's time, and a small run has fewer chunks than
+        // cores.
         Ok(Self { parts: wanted.into_par_iter().map(part).collect::<Result<_>>()?, battles })
     }
 

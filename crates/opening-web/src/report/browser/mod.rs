@@ -1,4 +1,5 @@
-//! The battle browser's data: a small index to filter, and chunks that load when a battle is opened.
+//! The battle browser's data: a small index to filter, and chunks that load when a battle is
+//! opened.
 
 mod chunk;
 

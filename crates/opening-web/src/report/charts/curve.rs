@@ -70,8 +70,7 @@ fn ticks(points: &[Point<'_>]) -> (Vec<f64>, usize) {
     let step = steps.into_iter().find(|&step| step >= rough).unwrap_or(rough);
     let first = (low / step).floor();
     let count = ((high / step).ceil() - first).clamp(1.0, 10.0) as u8;
-    (
-        (0..=count).map(|at| (first + f64::from(at)) * step).collect(),
-        (-step.log10().floor()).max(0.0) as usize,
-    )
+    let ticks = (0..=count).map(|at| (first + f64::from(at)) * step).collect();
+    let decimal_places = (-step.log10().floor()).max(0.0) as usize;
+    (ticks, decimal_places)
 }

@@ -1,4 +1,5 @@
-//! Charts as SVG. A file stands alone, with its title; in the page a chart takes the page's colours.
+//! Charts as SVG. A file stands alone, with its title; in the page a chart takes the page's
+//! colours.
 
 mod curve;
 mod heat_map;

@@ -47,7 +47,8 @@ fn judges(report: &Report<'_>, reference: &Judge, folder: &Folder) -> Result<Mar
         sizes.map_err(|why| notes.push(format!("the bias to length is unknown: {why}"))).ok()
     });
     let mut options = AuditOptions::default();
-    (options.benchmark, options.sizes) = (report.tasks(), sizes.as_ref());
+    options.benchmark = report.tasks();
+    options.sizes = sizes.as_ref();
     let found = loop {
         match audit(people, &others, &options, &report.bootstrap()) {
             Err(MetricsError::NothingShared(name)) => {

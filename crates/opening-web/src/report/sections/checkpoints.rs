@@ -39,7 +39,8 @@ pub(super) fn of_verdicts(
     rule: TieRule,
     board: &Leaderboard,
 ) -> Result<Markup> {
-    let (judge, by_rating) = (&report.judges[at], board.ranked_by == RankedBy::Rating);
+    let judge = &report.judges[at];
+    let by_rating = board.ranked_by == RankedBy::Rating;
     let point = |name: &String| {
         let model = board.models.iter().find(|model| model_key(&model.name) == model_key(name))?;
         let percent = |ends: Interval| Interval { low: 100.0 * ends.low, high: 100.0 * ends.high };
@@ -120,7 +121,8 @@ impl Page<'_> {
             .for_each(|p| table.push([p.name.into(), cells::number(Some(p.value), p.interval, 2)]));
         let step = |number: usize| {
             let mut options = RegressionOptions::new(points[number - 1].name, points[number].name);
-            (options.by, options.benchmark) = (Some(Grouping::Task), report.tasks());
+            options.by = Some(Grouping::Task);
+            options.benchmark = report.tasks();
             match compare(options) {
                 Ok(found) => self.change(&found, number),
                 Err(why) => Ok(warnings([why])),

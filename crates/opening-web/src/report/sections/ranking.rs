@@ -64,7 +64,9 @@ impl<'a> Ranking<'a> {
             false => folder.export(&families, &format!("families-{number}"))?,
         };
 
-        let (mut leaderboards, mut topics, mut curves) = (Vec::new(), Vec::new(), Vec::new());
+        let mut leaderboards = Vec::new();
+        let mut topics = Vec::new();
+        let mut curves = Vec::new();
         for (rule, board) in TieRule::ALL.into_iter().zip(&self.boards) {
             let how = &format!("{}, by {}", words(rule.name()), self.judge);
             let file = |what| format!("{what}-{number}-{}", rule.name());
@@ -102,8 +104,8 @@ impl<'a> Ranking<'a> {
     }
 
     fn introduction(&self, board: &Leaderboard, rule: TieRule) -> Markup {
-        let (level, repeated) =
-            (100.0 * self.report.bootstrap().confidence(), board.repeated_battles);
+        let level = 100.0 * self.report.bootstrap().confidence();
+        let repeated = board.repeated_battles;
         html! {
             p.muted {
                 (board.battles) " verdicts on " (board.instances) " instances"

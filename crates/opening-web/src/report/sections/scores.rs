@@ -146,7 +146,8 @@ fn radars(summary: &ScoreSummary, by: &str, folder: &Folder, number: usize) -> R
     })
 }
 
-/// From 0 to the rubric's highest mark, or where that is unknown, whole numbers that hold the means.
+/// From 0 to the rubric's highest mark, or where that is unknown, whole numbers that hold the
+/// means.
 fn scale<'a>(summary: &ScoreSummary, means: impl Iterator<Item = &'a f64>) -> Range<f64> {
     let rubric = summary.rubric.as_deref().and_then(Rubric::built_in);
     let known = 0.0..rubric.map_or(1.0, |rubric| rubric.max);

@@ -1,5 +1,5 @@
-//! From signals to one score, and from two scores to probabilities. `docs/judges.md` explains the
-//! constants.
+//! From signals to one score, and from two scores to probabilities. The constants were set by
+//! hand, and are frozen with this version.
 
 use opening_data::Probabilities;
 

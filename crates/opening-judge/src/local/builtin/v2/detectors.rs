@@ -51,6 +51,10 @@ pub struct Detectors {
 
 impl Detectors {
     /// The safetensors file, with a matrix for each class.
+    ///
+    /// # Errors
+    ///
+    /// Fails where the weights do not fit their shapes.
     pub fn encode(&self) -> Result<Vec<u8>, JudgeError> {
         let typical_caption = [vec![self.typical_caption.clone()]];
         let groups: [(&str, &[Class]); 7] = [

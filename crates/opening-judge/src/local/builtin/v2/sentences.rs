@@ -93,7 +93,8 @@ fn runs(tokens: &[u32], length: usize) -> impl Iterator<Item = &[u32]> {
 fn share_repeated(tokens: &[u32], in_answer: &Seen) -> f64 {
     let phrases = Vec::from_iter(runs(tokens, PHRASE_TOKENS));
     let fresh = phrases.iter().filter(|phrase| !in_answer.0.contains(**phrase));
-    (phrases.len() - HashSet::<_>::from_iter(fresh).len()) as f64 / phrases.len().max(1) as f64
+    let repeated = phrases.len() - HashSet::<_>::from_iter(fresh).len();
+    repeated as f64 / phrases.len().max(1) as f64
 }
 
 pub(super) fn read(

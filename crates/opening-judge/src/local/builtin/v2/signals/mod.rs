@@ -1,4 +1,5 @@
-//! The built-in signals. Each is a merit or a fault, and the fit keeps its weight on that side of 0.
+//! The built-in signals. Each is a merit or a fault, and the fit keeps its weight on that side of
+//! 0.
 
 mod images;
 mod structure;

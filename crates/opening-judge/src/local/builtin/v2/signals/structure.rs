@@ -123,11 +123,16 @@ fn odd_steps(reading: &Reading<'_>) -> Option<f64> {
 fn trend(reading: &Reading<'_>, value: impl Fn(&Sentence) -> f64) -> Option<f64> {
     let of_content = |step: &[Sentence]| {
         let worth: f64 = step.iter().map(Sentence::worth).sum();
-        (worth > 0.5).then(|| step.iter().map(|s| s.worth() * value(s)).sum::<f64>() / worth)
+        let weighted: f64 = step.iter().map(|sentence| sentence.worth() * value(sentence)).sum();
+        (worth > 0.5).then(|| weighted / worth)
     };
     let values = Vec::from_iter(reading.sentences_by_step().filter_map(of_content));
-    let last = values.len().checked_sub(1).filter(|&last| last > 0)? as f64;
-    mean(values.iter().zip(0..).map(|(value, at)| (2.0 * f64::from(at) / last - 1.0) * value))
+    if values.len() < 2 {
+        return None;
+    }
+    let last = (values.len() - 1) as f64;
+    let centred_place = |at: usize| 2.0 * at as f64 / last - 1.0;
+    mean(values.iter().enumerate().map(|(at, value)| centred_place(at) * value))
 }
 
 /// How much more alike neighbours are than any two. It takes three to have an order.
