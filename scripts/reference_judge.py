@@ -55,7 +55,7 @@ def real_battles() -> list[Battle]:
 
 
 def conversation(battle: Battle) -> list[dict[str, Any]]:
-    """The layout of docs/intjudge.md."""
+    """The layout of docs/judges.md."""
     content: list[dict[str, Any]] = []
     openings = [
         ("<INPUT>: ",) * 2,

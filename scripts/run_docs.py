@@ -48,7 +48,7 @@ def main() -> None:
     parser.add_argument("--with", dest="tags", action="append", default=[], metavar="TAG")
     parser.add_argument("pages", nargs="*", type=Path)
     arguments = parser.parse_args()
-    pages = arguments.pages or [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+    pages = arguments.pages or [Path("README.md"), *sorted(Path("docs").rglob("*.md"))]
     failed = []
     for page in pages:
         print(f"== {page}", flush=True)

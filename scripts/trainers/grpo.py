@@ -7,6 +7,7 @@ each step, and answers to held-out tasks from before and after.
 """
 
 import argparse
+import itertools
 import json
 import re
 import statistics
@@ -21,6 +22,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, set_seed
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+PICTURE = re.compile(r"!\[\]\((.*?)\)")
 GROUP = 8
 MOST_TOKENS = 56
 TEMPERATURE = 0.8
@@ -37,6 +39,11 @@ ON_A_CPU = {
 }
 
 
+def with_pictures(text: str, names: tuple[str, ...]) -> str:
+    in_turn = itertools.cycle(names)
+    return PICTURE.sub(lambda _: f"![]({next(in_turn)})", text)
+
+
 def held_out_answers(model: Any, tokenizer: Any, reward: opening.TrlReward) -> dict[str, Any]:
     set_seed(0)
     model.eval()
@@ -51,14 +58,16 @@ def held_out_answers(model: Any, tokenizer: Any, reward: opening.TrlReward) -> d
         texts = tokenizer.batch_decode(
             written[:, inputs["input_ids"].shape[1] :], skip_special_tokens=True
         )
-        for text, earned in zip(texts, reward([asked] * GROUP, texts), strict=True):
-            shown = set(re.findall(r"!\[\]\((.*?)\)", text))
+        for text in texts:
+            # A reward that is not being gamed pays more for the same text with the right pictures.
+            earned, if_fitting = reward([asked] * 2, [text, with_pictures(text, fitting)])
             answers.append(
                 {
                     "task": tasks[-1],
                     "text": text,
                     "reward": earned,
-                    "fitting": len(shown & set(fitting)),
+                    "reward_with_fitting_pictures": if_fitting,
+                    "fitting": len(set(PICTURE.findall(text)) & set(fitting)),
                 }
             )
     return {
