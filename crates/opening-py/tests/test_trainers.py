@@ -2,7 +2,10 @@ import base64
 import http.server
 import json
 import multiprocessing
+import os
 import pickle
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -21,8 +24,8 @@ def spy():
     seen = []
 
     def count(input, answer):
-        seen.append((input.steps, answer.steps))
-        return {"images": sum(step.image is not None for step in answer.steps)}
+        seen.append((list(input), list(answer)))
+        return {"images": sum(step.image is not None for step in answer)}
 
     return opening.Scorer(count), seen
 
@@ -141,3 +144,20 @@ def test_the_client_retries_what_passes_and_nothing_else():
             client.scores(ASK, ["A cat."])
         server.shutdown()
     assert not script
+
+
+def test_the_real_server_gives_the_rewards_of_the_library(builtin, images):
+    token, answers = (
+        "a-token-for-the-test",
+        [["A tabby cat has stripes.", images / "cat.jpg"], "No."],
+    )
+    command = [sys.executable, "-m", "opening", "serve", "--rewards", "--port", "0"]
+    environment = {**os.environ, "OPENING_TOKEN": token}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            link = next(line for line in server.stderr if line.startswith("Organiser"))
+            client = opening.RewardClient(f"http://{link.split('/')[2]}", token)
+            assert client.scores(ASK, answers) == builtin.scores(ASK, answers)
+            assert client.rewards(ASK, answers) == builtin.rewards(ASK, answers)
+        finally:
+            server.kill()
