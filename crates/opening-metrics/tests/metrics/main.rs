@@ -1,6 +1,7 @@
 //! The metrics on small and generated inputs.
 
 mod audits;
+mod correction;
 mod edges;
 mod intervals;
 mod rates;

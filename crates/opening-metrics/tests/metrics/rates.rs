@@ -2,7 +2,7 @@ use opening_metrics::{AgreementRule, TieRule, agreement, leaderboard};
 use opening_metrics::{Bootstrap, by_task, by_topic, head_to_head};
 use proptest::prelude::*;
 
-use crate::support::{QUICK, seeded, votes, votes_and_rearranged};
+use crate::support::{QUICK, repeated, seeded, votes, votes_and_rearranged};
 
 proptest! {
     #![proptest_config(seeded())]
@@ -98,4 +98,30 @@ fn battles_match_across_sides_letter_case_and_leading_zeros() {
     assert_eq!((left_out.only_reference, left_out.only_candidate), (2, 2));
     let typo = agreement(&people, &judge, &["anloe"], &Bootstrap::default()).unwrap_err();
     assert!(typo.to_string().contains(r#"did you mean "anole""#), "{typo}");
+}
+
+#[test]
+fn each_rule_of_agreement_counts_ties_its_own_way() {
+    let people = repeated(&[(3, "a b A"), (2, "a b B"), (2, "a b Tie(A)"), (1, "a b A")]);
+    let judge = repeated(&[(4, "a b A"), (1, "a b B"), (1, "a b A"), (2, "a b Tie(B)")]);
+    let all = agreement(&people, &judge, &[], &QUICK).unwrap().all;
+    let found =
+        AgreementRule::ALL.map(|rule| (rule.name(), all.get(rule).rate, all.get(rule).battles));
+    assert_eq!(
+        found,
+        [
+            ("force_divided", Some(0.625), 8),
+            ("with_ties", Some(0.625), 8),
+            ("without_ties", Some(0.8), 5)
+        ]
+    );
+}
+
+#[test]
+fn the_harmonic_mean_is_of_the_seen_and_the_unseen_rate() {
+    let people = repeated(&[(4, "a b A"), (4, "a c A")]);
+    let judge = repeated(&[(3, "a b A"), (1, "a b B"), (1, "a c A"), (3, "a c B")]);
+    let found = agreement(&people, &judge, &["c"], &QUICK).unwrap();
+    assert_eq!(found.seen.force_divided.rate, Some(0.75));
+    assert_eq!(found.harmonic_mean.force_divided, Some(0.375));
 }
