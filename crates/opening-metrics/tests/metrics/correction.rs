@@ -76,3 +76,17 @@ fn a_model_with_few_voted_instances_is_named_however_many_were_judged() {
     let thin = found.warnings.iter().filter(|warning| matches!(warning, Warning::ThinModels(_)));
     assert_eq!(Vec::from_iter(thin), [&Warning::ThinModels(vec!["c".into()])]);
 }
+
+#[test]
+fn votes_that_are_all_ties_give_no_rate_without_ties_and_no_measure_of_worth() {
+    let people = repeated(&[(6, "a b Tie")]);
+    let mut judge = repeated(&[(8, "a b A")]);
+    judge.extend([forfeit("f1", "a", "b"), forfeit("f2", "a", "b")]);
+    let found = corrected_win_rates(&people, &judge, &QUICK).unwrap();
+    assert_eq!(standing(&found, "a").win_rate.without_ties, None);
+
+    let people = repeated(&[(6, "a b B")]);
+    let judge = repeated(&[(8, "a b A")]);
+    let found = corrected_win_rates(&people, &judge, &QUICK).unwrap();
+    assert_eq!(standing(&found, "a").worth_votes, None);
+}

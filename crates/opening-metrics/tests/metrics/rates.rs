@@ -1,5 +1,6 @@
-use opening_metrics::{AgreementRule, TieRule, agreement, leaderboard};
-use opening_metrics::{Bootstrap, by_task, by_topic, head_to_head};
+use opening_data::{Side, Winner};
+use opening_metrics::{AgreementRule, Tally, TieRule, agreement, leaderboard};
+use opening_metrics::{Bootstrap, by_task, by_topic, compare_win_rates, head_to_head};
 use proptest::prelude::*;
 
 use crate::support::{QUICK, repeated, seeded, votes, votes_and_rearranged};
@@ -124,4 +125,29 @@ fn the_harmonic_mean_is_of_the_seen_and_the_unseen_rate() {
     let found = agreement(&people, &judge, &["c"], &QUICK).unwrap();
     assert_eq!(found.seen.force_divided.rate, Some(0.75));
     assert_eq!(found.harmonic_mean.force_divided, Some(0.375));
+}
+
+#[test]
+fn a_tally_counts_each_outcome_from_its_own_side() {
+    let mut tally = Tally::default();
+    for winner in [Winner::B, Winner::B, Winner::TieB, Winner::A] {
+        tally.add(winner, Side::B);
+    }
+    assert_eq!((tally.wins, tally.ties_for, tally.ties_against, tally.losses), (2, 1, 0, 1));
+}
+
+#[test]
+fn a_tie_rule_has_one_name_in_tables_and_in_json() {
+    for rule in TieRule::ALL {
+        assert_eq!(serde_json::to_value(rule).unwrap(), rule.name());
+        assert!(rule.meaning().contains("tie"));
+    }
+}
+
+#[test]
+fn a_model_with_no_rate_under_the_rule_comes_last() {
+    let verdicts = votes("1 a b A, 2 a b B, 3 a b A, 4 a c Tie");
+    let gaps = compare_win_rates(&verdicts, TieRule::WithoutTies, &QUICK);
+    let pairs = Vec::from_iter(gaps.iter().map(|gap| [gap.first.as_str(), gap.second.as_str()]));
+    assert_eq!(pairs, [["a", "b"], ["a", "c"], ["b", "c"]]);
 }
