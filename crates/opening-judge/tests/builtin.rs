@@ -184,3 +184,13 @@ fn odd_text_gets_a_finite_score() {
         }
     }
 }
+
+#[test]
+fn a_local_judge_can_be_called_inside_catch_unwind() {
+    use opening_judge::local::{SignalScorer, TrainedJudge};
+
+    fn is_unwind_safe<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
+    is_unwind_safe::<(BuiltinJudge, SignalScorer, TrainedJudge)>();
+    let judge: &BuiltinJudge = &JUDGE;
+    assert!(std::panic::catch_unwind(|| judge.identity().name).unwrap().starts_with("builtin"));
+}

@@ -38,6 +38,10 @@ pub(crate) struct Lanes {
     sessions: Vec<Mutex<Option<ort::session::Session>>>,
 }
 
+// The encoders were released as unwind-safe. The options, which can hold a callback, are only read.
+impl std::panic::UnwindSafe for Lanes {}
+impl std::panic::RefUnwindSafe for Lanes {}
+
 impl Lanes {
     pub(crate) fn new(model_file: PathBuf, options: &ModelOptions) -> Self {
         let count = lane_count(options);

@@ -38,6 +38,10 @@ pub struct BuiltinJudge {
     model: Option<Model>,
 }
 
+// It was released as unwind-safe. A user's signal is only ever called through a shared reference.
+impl std::panic::UnwindSafe for BuiltinJudge {}
+impl std::panic::RefUnwindSafe for BuiltinJudge {}
+
 impl BuiltinJudge {
     /// Loads version 2, downloading and converting its models on first use.
     ///
