@@ -147,10 +147,8 @@ def test_the_client_retries_what_passes_and_nothing_else():
 
 
 def test_the_real_server_gives_the_rewards_of_the_library(builtin, images):
-    token, answers = (
-        "a-token-for-the-test",
-        [["A tabby cat has stripes.", images / "cat.jpg"], "No."],
-    )
+    token = "a-token-for-the-test"
+    answers = [["A tabby cat has stripes.", images / "cat.jpg"], "No."]
     command = [sys.executable, "-m", "opening", "serve", "--rewards", "--port", "0"]
     environment = {**os.environ, "OPENING_TOKEN": token}
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
