@@ -61,14 +61,15 @@ pub fn votes(bytes: &[u8]) {
     assert!(rated.models.iter().all(|model| model.rating.value.is_finite()));
 }
 
-/// Score files, and a judge's reply on a rubric. No mark leaves its scale.
+/// Score files, and a judge's reply on a rubric. No score leaves its scale.
 pub fn scores(bytes: &[u8]) {
     let (file, rubric) = (saved(bytes), Rubric::opening());
-    let (marks, problems) = rubric.read_reply(&String::from_utf8_lossy(bytes));
-    assert_eq!(marks.len() + problems.len(), rubric.criteria.len());
+    let (criterion_scores, problems) = rubric.read_reply(&String::from_utf8_lossy(bytes));
+    assert_eq!(criterion_scores.len() + problems.len(), rubric.criteria.len());
     let checked = named(Scores::read(&file, Some(&rubric)), &file).unwrap_or_default().scores;
-    let mut all = checked.iter().flat_map(|score| score.criteria.values()).chain(marks.values());
-    assert!(all.all(|mark| (0.0..=10.0).contains(&mark.value)));
+    let mut all =
+        checked.iter().flat_map(|score| score.criteria.values()).chain(criterion_scores.values());
+    assert!(all.all(|given| (0.0..=10.0).contains(&given.value)));
     let published = named(PublishedScores::read(&file), &file).flatten().unwrap_or_default().rows;
     let mut means = published.iter().flat_map(|row| row.criteria.values());
     assert!(means.all(|mean| (0.0..=10.0).contains(mean)));

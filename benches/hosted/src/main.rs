@@ -37,10 +37,10 @@ fn main() -> Result<()> {
     let judge = HostedJudge::new(HostedModel::new("m", &Endpoint::new(&server.url())?, &options)?);
 
     // The time and the memory at the start of the requests, and after each quarter of them.
-    let marks = Mutex::new(Vec::new());
+    let samples = Mutex::new(Vec::new());
     let progress = |step: Progress| {
         if step.phase == Phase::Judging && step.done.is_multiple_of(step.total / 4) {
-            marks.lock().expect("no holder panics").push((Instant::now(), resident_megabytes()));
+            samples.lock().expect("no holder panics").push((Instant::now(), resident_megabytes()));
         }
     };
     let start = Instant::now();
@@ -50,8 +50,8 @@ fn main() -> Result<()> {
     ensure!(judged.summary.counts.judged == battles.len(), "{:?}", judged.summary.counts);
     ensure!(server.most_at_once() <= AT_ONCE, "{} requests at once", server.most_at_once());
 
-    let marks = marks.into_inner()?;
-    let (first, last) = marks.first().zip(marks.last()).context("no progress was reported")?;
+    let samples = samples.into_inner()?;
+    let (first, last) = samples.first().zip(samples.last()).context("no progress was reported")?;
     let ideal = LATENCY.as_secs_f64() * battles.len() as f64 / AT_ONCE as f64;
     let result = json!({
         "battles": battles.len(),
@@ -60,7 +60,7 @@ fn main() -> Result<()> {
         "seconds": whole,
         "share_of_ideal": ideal / whole,
         "share_of_ideal_while_sending": ideal / (last.0 - first.0).as_secs_f64(),
-        "resident_megabytes_by_quarter": Vec::from_iter(marks[1..].iter().map(|mark| mark.1)),
+        "resident_megabytes_by_quarter": Vec::from_iter(samples[1..].iter().map(|sample| sample.1)),
     });
     println!("{result}");
     Ok(())

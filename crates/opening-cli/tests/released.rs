@@ -6,7 +6,7 @@ use std::path::Path;
 
 use common::{copy_folder, opening};
 use opening_data::{Benchmark, Content, Outputs, Scores, Verdicts, read_battles};
-use opening_judge::{Drawing, FakeJudge, Generator, Identity, JudgeError, Marks, Scorer};
+use opening_judge::{AnswerScores, Drawing, FakeJudge, Generator, Identity, JudgeError, Scorer};
 use opening_judge::{Script, Stage, Submission};
 use opening_run::votes::{Poll, PollOptions, read_votes};
 use opening_run::{Answers, Generation, Run};
@@ -46,7 +46,7 @@ impl Scorer for Retired {
         "built-in signals"
     }
 
-    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
         submissions.iter().map(|_| no_work()).collect()
     }
 }

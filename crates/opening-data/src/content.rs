@@ -5,7 +5,7 @@ use crate::{Digest, Hasher, Image, Result, StepRecord};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Step {
-    /// The text, which may hold the marks `<BEGIN>` and `<image>`.
+    /// The text, which may hold the placeholders `<BEGIN>` and `<image>`.
     pub text: String,
     /// The image, if the step has one.
     pub image: Option<Image>,
@@ -17,13 +17,13 @@ impl Step {
         Self { text: text.into(), image: image.into() }
     }
 
-    /// The text without the benchmark's marks or space around it.
+    /// The text without the benchmark's placeholders or space around it.
     pub fn plain_text(&self) -> String {
-        without_marks(&self.text)
+        without_placeholders(&self.text)
     }
 }
 
-pub(crate) fn without_marks(text: &str) -> String {
+pub(crate) fn without_placeholders(text: &str) -> String {
     text.replace("<image>", "").replace("<BEGIN>", "").trim().to_owned()
 }
 
@@ -61,7 +61,7 @@ impl Content {
         self.steps.iter().filter_map(|step| step.image.as_ref())
     }
 
-    /// Whether any step has text besides marks and white space.
+    /// Whether any step has text besides placeholders and white space.
     pub fn has_text(&self) -> bool {
         self.steps.iter().any(|step| !step.plain_text().is_empty())
     }

@@ -8,7 +8,7 @@ const NO_CATEGORY: &str = "(no category)";
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct StepRecord {
-    /// The text, which may hold the marks `<BEGIN>` and `<image>`.
+    /// The text, which may hold the placeholders `<BEGIN>` and `<image>`.
     pub text: String,
     /// The image's path, relative to the data file, or a data URL.
     pub image: Option<String>,
@@ -20,9 +20,9 @@ impl StepRecord {
         Self { text: text.into(), image }
     }
 
-    /// The text without the benchmark's marks or space around it.
+    /// The text without the benchmark's placeholders or space around it.
     pub fn plain_text(&self) -> String {
-        crate::content::without_marks(&self.text)
+        crate::content::without_placeholders(&self.text)
     }
 }
 

@@ -71,7 +71,9 @@ pub use pairs::PairSet;
 pub use probabilities::Probabilities;
 
 pub use roster::{Roster, RosterEntry};
-pub use score::{Criterion, Mark, Needs, OVERALL, Rubric, Score, Scores};
+#[expect(deprecated)]
+pub use score::Mark;
+pub use score::{Criterion, CriterionScore, Needs, OVERALL, Rubric, Score, Scores};
 pub use score::{PublishedScore, PublishedScores};
 pub use sizes::{AnswerSize, AnswerSizes};
 

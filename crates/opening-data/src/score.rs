@@ -1,7 +1,7 @@
 mod built_in;
 mod file;
-mod marks;
 mod published;
+mod reading;
 mod reasoning;
 mod reply;
 mod rubric;
@@ -20,7 +20,7 @@ use crate::{Model, Origin};
 /// A criterion of this name is a scorer's own total, which then stands in for the mean of the rest.
 pub const OVERALL: &str = "Overall";
 
-/// One answer's marks on a rubric. Equality leaves out `origin`, which not every file records.
+/// One answer's scores on a rubric. Equality leaves out `origin`, which not every file records.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Score {
@@ -29,13 +29,13 @@ pub struct Score {
     pub instance: String,
     /// Whose answer it is.
     pub model: Model,
-    /// The marks by criterion; `score` in files.
+    /// The scores by criterion; `score` in files.
     #[serde(rename = "score")]
-    pub criteria: BTreeMap<String, Mark>,
+    pub criteria: BTreeMap<String, CriterionScore>,
     /// The name of the rubric, where it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rubric: Option<String>,
-    /// Who gave the marks.
+    /// Who gave the scores.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judge: Option<String>,
     /// Whether that is a judge or a rater.
@@ -57,11 +57,11 @@ impl PartialEq for Score {
     }
 }
 
-/// A mark on one criterion.
+/// A score on one criterion.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Mark {
-    /// The mark, 0 to 10 on OpenING's rubric.
+pub struct CriterionScore {
+    /// The score, 0 to 10 on OpenING's rubric.
     #[serde(rename = "Score", serialize_with = "whole_where_possible")]
     pub value: f64,
     /// The judge's reason.
@@ -69,8 +69,12 @@ pub struct Mark {
     pub justification: String,
 }
 
-impl Mark {
-    /// A mark and the reason for it, which may be empty.
+/// The earlier name of [`CriterionScore`].
+#[deprecated(note = "it is now called `CriterionScore`")]
+pub type Mark = CriterionScore;
+
+impl CriterionScore {
+    /// A score and the reason for it, which may be empty.
     pub fn new(value: f64, justification: impl Into<String>) -> Self {
         Self { value, justification: justification.into() }
     }
@@ -82,11 +86,11 @@ fn whole_where_possible<S: Serializer>(&score: &f64, serializer: S) -> Result<S:
 }
 
 impl Score {
-    /// A model's marks on one instance.
+    /// A model's scores on one instance.
     pub fn new(
         instance: impl Into<String>,
         model: impl Into<Model>,
-        criteria: BTreeMap<String, Mark>,
+        criteria: BTreeMap<String, CriterionScore>,
     ) -> Self {
         let (instance, model) = (instance.into(), model.into());
         let (origin, notes) = (Origin::Unknown, Vec::new());

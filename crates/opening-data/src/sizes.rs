@@ -6,7 +6,7 @@ use crate::{Battle, Benchmark, Outputs, Resolved, Result, instance_key, model_ke
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AnswerSize {
-    /// The characters of its text, without the benchmark's marks.
+    /// The characters of its text, without the benchmark's placeholders.
     pub characters: usize,
     /// The images that it names, on disk or not.
     pub images: usize,

@@ -18,7 +18,7 @@ fn two_criteria() -> Rubric {
 }
 
 #[test]
-fn marks_are_read_in_every_plain_shape() {
+fn scores_are_read_in_every_plain_shape() {
     for reply in [
         r#"{"Correctness": {"Score": 8, "Justification": "ok"}, "Image-Text Coherency": {"Score": 6.5}}"#,
         "Here it is:\n```json\n{\"correctness\": \"8/10\", \"image_text_coherence\": \"6.5\",}\n```",
@@ -31,15 +31,15 @@ fn marks_are_read_in_every_plain_shape() {
         "### Correctness\n- Score: 8\n- Justification: ok\n\n### Image-Text Coherency\nScore: 6.5/10\n### Overall\nScore: 7",
         "| Criterion | Score |\n|---|---|\n| Correctness | 8 | 2 slips |\n| Image-Text Coherency | 6.5 |",
     ] {
-        let (marks, problems) = two_criteria().read_reply(reply);
-        let scores: Vec<f64> = marks.values().map(|mark| mark.value).collect();
+        let (criterion_scores, problems) = two_criteria().read_reply(reply);
+        let scores: Vec<f64> = criterion_scores.values().map(|given| given.value).collect();
         assert_eq!((scores, problems), (vec![8.0, 6.5], vec![]), "{reply}");
     }
 }
 
 #[test]
-fn what_is_not_one_mark_on_the_scale_is_never_guessed() {
-    for mark in [
+fn what_is_not_one_score_on_the_scale_is_never_guessed() {
+    for given in [
         "11",
         "-1",
         "\"7-8\"",
@@ -53,18 +53,18 @@ fn what_is_not_one_mark_on_the_scale_is_never_guessed() {
         "\"3 steps are wrong\"",
         "\"80%\"",
     ] {
-        let reply = format!(r#"{{"Correctness": {mark}, "Image-Text Coherency": 5}}"#);
-        let (marks, problems) = two_criteria().read_reply(&reply);
-        assert_eq!((marks.len(), problems.len()), (1, 1), "{reply}");
+        let reply = format!(r#"{{"Correctness": {given}, "Image-Text Coherency": 5}}"#);
+        let (criterion_scores, problems) = two_criteria().read_reply(&reply);
+        assert_eq!((criterion_scores.len(), problems.len()), (1, 1), "{reply}");
         assert!(problems[0].starts_with("Correctness: "), "{problems:?}");
     }
-    let (marks, problems) = two_criteria().read_reply("Correctness: 3\nCorrectness: 9");
-    assert!(marks.is_empty() && problems[0].contains("both 3 and 9"), "{problems:?}");
+    let (criterion_scores, problems) = two_criteria().read_reply("Correctness: 3\nCorrectness: 9");
+    assert!(criterion_scores.is_empty() && problems[0].contains("both 3 and 9"), "{problems:?}");
     assert!(two_criteria().read_reply(&"{[".repeat(200_000)).0.is_empty());
 }
 
 #[test]
-fn a_file_gives_its_usable_marks_and_says_what_is_not() {
+fn a_file_gives_its_usable_scores_and_says_what_is_not() {
     let whole: Value = Rubric::opening().criteria.into_iter().map(|c| (c.name, json!(5))).collect();
     let mut flawed = whole.clone();
     (flawed["Completeness"], flawed["Overall"]) = (json!(55), json!(5));
@@ -86,10 +86,10 @@ fn a_file_gives_its_usable_marks_and_says_what_is_not() {
 }
 
 #[test]
-fn another_rubrics_marks_are_taken_as_written() {
-    let marks = json!({"Correctness": {"Score": 85}, "Wit": {"Score": -0.5}});
+fn another_rubrics_scores_are_taken_as_written() {
+    let criterion_scores = json!({"Correctness": {"Score": 85}, "Wit": {"Score": -0.5}});
     let (_folder, path) =
-        file(&json!({"data_id": "1", "model": "m", "score": marks, "rubric": "x"}));
+        file(&json!({"data_id": "1", "model": "m", "score": criterion_scores, "rubric": "x"}));
     let scores = Scores::read(&path, None).unwrap().scores;
     assert_eq!(Vec::from_iter(scores[0].criteria.values().map(|m| m.value)), [85.0, -0.5]);
 }

@@ -6,7 +6,7 @@ use opening_data::Content;
 
 use crate::queue::Queue;
 use crate::reward::{self, Group, RewardError, Rewards};
-use crate::{Identity, Judge, JudgeError, Judgement, Marks, Pair, QueueStats, Submission};
+use crate::{AnswerScores, Identity, Judge, JudgeError, Judgement, Pair, QueueStats, Submission};
 
 /// Shares a [`Judge`] among many callers, who await it without blocking their runtime, be that
 /// tokio or another.
@@ -51,7 +51,7 @@ enum Item {
 
 enum Output {
     Judged(Judgement),
-    Scored(Marks),
+    Scored(AnswerScores),
 }
 
 impl AsyncJudge {
@@ -163,16 +163,16 @@ impl AsyncJudge {
     }
 
     /// The scores of each group's candidates, and then of any reference.
-    async fn scored(&self, groups: &[Group<'_>]) -> Vec<Result<Marks, JudgeError>> {
+    async fn scored(&self, groups: &[Group<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
         let mut items = Vec::new();
         for (input, answers) in groups.iter().map(shared_contents) {
             items.extend(answers.into_iter().map(|one| Item::Answer([Arc::clone(&input), one])));
         }
-        let marks = |result| match result? {
-            Output::Scored(marks) => Ok(marks),
+        let scores = |result| match result? {
+            Output::Scored(scores) => Ok(scores),
             Output::Judged(_) => Err(JudgeError::fatal("an answer was given a verdict")),
         };
-        self.submit(items).await.into_iter().map(marks).collect()
+        self.submit(items).await.into_iter().map(scores).collect()
     }
 
     async fn submit(&self, items: Vec<Item>) -> Vec<Result<Output, JudgeError>> {

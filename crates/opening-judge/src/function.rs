@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::{Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Marks, Pair};
+use crate::{AnswerScores, Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
 use crate::{Scorer, Submission};
 
 type Decide<'f> = dyn Fn(Pair<'_>) -> Result<Judgement, JudgeError> + Send + Sync + 'f;
-type Grade<'f> = dyn Fn(Submission<'_>) -> Result<Marks, JudgeError> + Send + Sync + 'f;
+type Grade<'f> = dyn Fn(Submission<'_>) -> Result<AnswerScores, JudgeError> + Send + Sync + 'f;
 
 /// A closure as a [`Judge`].
 ///
@@ -92,8 +92,8 @@ pub struct FnScorer<'f> {
 }
 
 impl<'f> FnScorer<'f> {
-    /// A scorer from a closure that returns one number, or [`Marks`] on several criteria.
-    pub fn new<M: Into<Marks>>(
+    /// A scorer from a closure that returns one number, or [`AnswerScores`] on several criteria.
+    pub fn new<M: Into<AnswerScores>>(
         identity: impl Into<Identity>,
         grade: impl Fn(Submission<'_>) -> M + Send + Sync + 'f,
     ) -> Self {
@@ -103,7 +103,7 @@ impl<'f> FnScorer<'f> {
     /// A scorer from a closure that can fail. The failure is recorded for that answer.
     pub fn fallible(
         identity: impl Into<Identity>,
-        grade: impl Fn(Submission<'_>) -> Result<Marks, JudgeError> + Send + Sync + 'f,
+        grade: impl Fn(Submission<'_>) -> Result<AnswerScores, JudgeError> + Send + Sync + 'f,
     ) -> Self {
         Self { grade: Box::new(grade), identity: identity.into(), capacity: Capacity::default() }
     }
@@ -114,15 +114,16 @@ impl<'f> FnScorer<'f> {
         Self { capacity, ..self }
     }
 
-    fn checked_marks(&self, submission: Submission<'_>) -> Result<Marks, JudgeError> {
-        let marks = (self.grade)(submission)?;
-        if let Some((name, mark)) = marks.criteria.iter().find(|(_, mark)| !mark.value.is_finite())
+    fn checked_scores(&self, submission: Submission<'_>) -> Result<AnswerScores, JudgeError> {
+        let scores = (self.grade)(submission)?;
+        if let Some((name, score)) =
+            scores.criteria.iter().find(|(_, score)| !score.value.is_finite())
         {
-            let cause = format!("the score for {name:?} is {}", mark.value);
+            let cause = format!("the score for {name:?} is {}", score.value);
             return Err(JudgeError::new(ErrorKind::Unparsable, cause));
         }
-        marks.overall()?;
-        Ok(marks)
+        scores.overall()?;
+        Ok(scores)
     }
 }
 
@@ -135,8 +136,8 @@ impl Scorer for FnScorer<'_> {
         &self.identity.name
     }
 
-    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
-        submissions.iter().map(|&submission| self.checked_marks(submission)).collect()
+    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
+        submissions.iter().map(|&submission| self.checked_scores(submission)).collect()
     }
 
     fn capacity(&self) -> Capacity {

@@ -1,6 +1,6 @@
 //! Judges for answers that interleave text and images.
 //!
-//! A [`Judge`] sees an input and two answers, and never a model's name. A [`Scorer`] marks one
+//! A [`Judge`] sees an input and two answers, and never a model's name. A [`Scorer`] rates one
 //! answer, and a [`Generator`] makes one. The `onnx` feature adds the local judges and `openai` the
 //! hosted ones; [`JudgeSpec`] picks one by the name that the command line uses.
 //!
@@ -66,7 +66,9 @@ pub use price::Price;
 pub use prompt::{Part, Prompt};
 pub use queue::QueueStats;
 pub use random::RandomJudge;
-pub use scorer::{Marks, Scorer, Submission};
+#[expect(deprecated)]
+pub use scorer::Marks;
+pub use scorer::{AnswerScores, Scorer, Submission};
 pub use scorer_judge::ScorerJudge;
 pub use spec::{JudgeOptions, JudgeSpec};
 pub use stop::{Stop, Stoppable};

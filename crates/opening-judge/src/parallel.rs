@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use opening_data::internal::map_on_threads;
 
-use crate::{Capacity, ErrorKind, Judge, JudgeError, Judgement, Marks, Pair, Scorer, Submission};
+use crate::{
+    AnswerScores, Capacity, ErrorKind, Judge, JudgeError, Judgement, Pair, Scorer, Submission,
+};
 
 /// Judges pairs in the batches and on the threads that the judge's [`Capacity`] asks for. There is
 /// one result for each pair, in order.
@@ -19,7 +21,7 @@ pub fn judge_all(judge: &dyn Judge, pairs: &[Pair<'_>]) -> Vec<Result<Judgement,
 pub fn score_all(
     scorer: &dyn Scorer,
     submissions: &[Submission<'_>],
-) -> Vec<Result<Marks, JudgeError>> {
+) -> Vec<Result<AnswerScores, JudgeError>> {
     result_for_each(scorer.capacity(), submissions, |batch| scorer.score(batch))
 }
 

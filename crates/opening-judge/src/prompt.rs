@@ -111,8 +111,8 @@ impl Prompt {
     }
 }
 
-fn clean(text: &str, mark: &str) -> String {
-    text.replace(mark, "")
+fn clean(text: &str, placeholder: &str) -> String {
+    text.replace(placeholder, "")
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use opening_data::{Content, Digest, Hasher, Mark, OVERALL, Signals};
+use opening_data::{Content, CriterionScore, Digest, Hasher, OVERALL, Signals};
 use serde::{Deserialize, Serialize};
 
 use crate::{Capacity, ErrorKind, Identity, JudgeError, Usage};
@@ -41,12 +41,12 @@ impl<'a> Submission<'a> {
     }
 }
 
-/// A scorer's marks for one [`Submission`].
+/// What a scorer gave one [`Submission`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Marks {
-    /// The marks by criterion.
-    pub criteria: BTreeMap<String, Mark>,
+pub struct AnswerScores {
+    /// The scores by criterion.
+    pub criteria: BTreeMap<String, CriterionScore>,
     /// What a reader should know.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -55,10 +55,14 @@ pub struct Marks {
     pub usage: Usage,
 }
 
-impl Marks {
+/// The earlier name of [`AnswerScores`].
+#[deprecated(note = "it is now called `AnswerScores`")]
+pub type Marks = AnswerScores;
+
+impl AnswerScores {
     /// The score on each criterion, without the justifications.
     pub fn values(&self) -> Signals {
-        self.criteria.iter().map(|(name, mark)| (name.clone(), mark.value)).collect()
+        self.criteria.iter().map(|(name, score)| (name.clone(), score.value)).collect()
     }
 
     /// The answer's score as one number: the scorer's own [`OVERALL`] score where it gives one,
@@ -67,9 +71,9 @@ impl Marks {
     /// # Errors
     /// There is no criterion, or the result is not a finite number.
     pub fn overall(&self) -> Result<f64, JudgeError> {
-        let sum: f64 = self.criteria.values().map(|mark| mark.value).sum();
+        let sum: f64 = self.criteria.values().map(|score| score.value).sum();
         let mean = sum / self.criteria.len() as f64;
-        let overall = self.criteria.get(OVERALL).map_or(mean, |mark| mark.value);
+        let overall = self.criteria.get(OVERALL).map_or(mean, |score| score.value);
         if overall.is_finite() {
             return Ok(overall);
         }
@@ -79,24 +83,24 @@ impl Marks {
 }
 
 /// One number, as the [`OVERALL`] score.
-impl From<f64> for Marks {
+impl From<f64> for AnswerScores {
     fn from(overall: f64) -> Self {
         Self::from_iter([(OVERALL, overall)])
     }
 }
 
-/// Marks with no justification.
-impl<S: Into<String>> FromIterator<(S, f64)> for Marks {
-    fn from_iter<I: IntoIterator<Item = (S, f64)>>(marks: I) -> Self {
-        let mark = |(name, value): (S, f64)| (name.into(), Mark::new(value, ""));
-        Self { criteria: marks.into_iter().map(mark).collect(), ..Self::default() }
+/// Scores with no justification.
+impl<S: Into<String>> FromIterator<(S, f64)> for AnswerScores {
+    fn from_iter<I: IntoIterator<Item = (S, f64)>>(scores: I) -> Self {
+        let score = |(name, value): (S, f64)| (name.into(), CriterionScore::new(value, ""));
+        Self { criteria: scores.into_iter().map(score).collect(), ..Self::default() }
     }
 }
 
-/// Marks one answer at a time, where a [`Judge`](crate::Judge) compares two.
+/// Scores one answer at a time, where a [`Judge`](crate::Judge) compares two.
 ///
 /// ```
-/// use opening_judge::{Identity, JudgeError, Marks, Scorer, Submission};
+/// use opening_judge::{AnswerScores, Identity, JudgeError, Scorer, Submission};
 ///
 /// struct Pictures;
 ///
@@ -109,28 +113,28 @@ impl<S: Into<String>> FromIterator<(S, f64)> for Marks {
 ///         "pictures"
 ///     }
 ///
-///     fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+///     fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
 ///         let count = |s: &Submission<'_>| s.answer.images().count() as f64;
-///         submissions.iter().map(|s| Ok(Marks::from_iter([("Images", count(s))]))).collect()
+///         submissions.iter().map(|s| Ok(AnswerScores::from_iter([("Images", count(s))]))).collect()
 ///     }
 /// }
 /// ```
 pub trait Scorer: Send + Sync {
-    /// All that can change this scorer's marks, its rubric included.
+    /// All that can change this scorer's results, its rubric included.
     fn identity(&self) -> Identity;
 
-    /// The name of the rubric. Marks on different rubrics are never averaged together.
+    /// The name of the rubric. Scores on different rubrics are never averaged together.
     fn rubric(&self) -> &str;
 
     /// One result per submission, in order. A result must not depend on the rest of the batch.
-    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>>;
+    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>>;
 
-    /// As [`Judge::review`](crate::Judge::review), for marks.
+    /// As [`Judge::review`](crate::Judge::review), for scores.
     fn review(
         &self,
         _submission: Submission<'_>,
-        stored: Result<Marks, JudgeError>,
-    ) -> Option<Result<Marks, JudgeError>> {
+        stored: Result<AnswerScores, JudgeError>,
+    ) -> Option<Result<AnswerScores, JudgeError>> {
         Some(stored)
     }
 
@@ -144,7 +148,7 @@ pub trait Scorer: Send + Sync {
     /// # Errors
     ///
     /// Fails where the scorer gives it no scores.
-    fn score_one(&self, submission: Submission<'_>) -> Result<Marks, JudgeError> {
+    fn score_one(&self, submission: Submission<'_>) -> Result<AnswerScores, JudgeError> {
         JudgeError::one_each(self.score(&[submission]), 1).remove(0)
     }
 }
@@ -168,15 +172,15 @@ macro_rules! forward_scorer {
                 (**self).rubric()
             }
 
-            fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+            fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
                 (**self).score(submissions)
             }
 
             fn review(
                 &self,
                 submission: Submission<'_>,
-                stored: Result<Marks, JudgeError>,
-            ) -> Option<Result<Marks, JudgeError>> {
+                stored: Result<AnswerScores, JudgeError>,
+            ) -> Option<Result<AnswerScores, JudgeError>> {
                 (**self).review(submission, stored)
             }
 

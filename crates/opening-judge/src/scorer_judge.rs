@@ -7,18 +7,18 @@ use std::num::NonZeroUsize;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
-use opening_data::{Digest, Explanation, Mark};
+use opening_data::{CriterionScore, Digest, Explanation};
 
-use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair};
+use crate::{AnswerScores, Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 use crate::{Pointwise, Scorer, Submission, Usage};
 
 /// More answers than the largest group of rewards has.
 const REMEMBERED_ANSWERS: NonZeroUsize = NonZeroUsize::new(1 << 16).unwrap();
 
-type Scored = Result<Marks, JudgeError>;
+type Scored = Result<AnswerScores, JudgeError>;
 
-/// Any [`Scorer`] as a [`Judge`]: the answer with the higher [`Marks::overall`] wins, and equal
-/// scores tie. The order of the answers cannot matter.
+/// Any [`Scorer`] as a [`Judge`]: the answer with the higher [`AnswerScores::overall`] wins, and
+/// equal scores tie. The order of the answers cannot matter.
 ///
 /// The scores of the last 65,536 answers are remembered, so an answer is scored once however many
 /// battles it is in. A judge is not told the task, so every criterion of a rubric applies.
@@ -35,7 +35,7 @@ type Scored = Result<Marks, JudgeError>;
 #[derive(Debug)]
 pub struct ScorerJudge<S> {
     scorer: S,
-    remembered: Mutex<LruCache<Digest, Marks>>,
+    remembered: Mutex<LruCache<Digest, AnswerScores>>,
 }
 
 impl<S: Scorer> ScorerJudge<S> {
@@ -44,7 +44,7 @@ impl<S: Scorer> ScorerJudge<S> {
         Self { scorer, remembered: Mutex::new(LruCache::sparse(REMEMBERED_ANSWERS)) }
     }
 
-    fn remembered(&self) -> MutexGuard<'_, LruCache<Digest, Marks>> {
+    fn remembered(&self) -> MutexGuard<'_, LruCache<Digest, AnswerScores>> {
         self.remembered.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -65,7 +65,7 @@ impl<S: Scorer> ScorerJudge<S> {
         if !new_keys.is_empty() {
             let results = JudgeError::one_each(self.scorer.score(&new_submissions), new_keys.len());
             for (key, result) in new_keys.into_iter().zip(results) {
-                known.insert(key, Some(result.map(|marks| self.remember(key, marks))));
+                known.insert(key, Some(result.map(|scores| self.remember(key, scores))));
             }
         }
         let result_for = |key: Result<Digest, opening_data::Error>| {
@@ -79,9 +79,9 @@ impl<S: Scorer> ScorerJudge<S> {
     }
 
     /// Where two threads scored one answer at once, the first scores stand for both.
-    fn remember(&self, key: Digest, mut marks: Marks) -> Marks {
-        let usage = std::mem::take(&mut marks.usage);
-        Marks { usage, ..self.remembered().get_or_insert(key, || marks).clone() }
+    fn remember(&self, key: Digest, mut scores: AnswerScores) -> AnswerScores {
+        let usage = std::mem::take(&mut scores.usage);
+        AnswerScores { usage, ..self.remembered().get_or_insert(key, || scores).clone() }
     }
 }
 
@@ -109,7 +109,7 @@ impl<S: Scorer> Judge for ScorerJudge<S> {
         stored: Result<Judgement, JudgeError>,
     ) -> Option<Result<Judgement, JudgeError>> {
         let Err(failure) = &stored else { return Some(stored) };
-        // The failure does not say whose it is, and the other answer's marks were not kept.
+        // The failure does not say whose it is, and the other answer's scores were not kept.
         let stands_by_failure = |answer| {
             let submission = Submission::new(pair.input, answer);
             matches!(self.scorer.review(submission, Err(failure.clone())), Some(Err(_)))
@@ -131,18 +131,18 @@ impl<S: Scorer> Pointwise for ScorerJudge<S> {
         self.score_each_once(submissions)
     }
 
-    fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+    fn compare_scores(&self, a: &AnswerScores, b: &AnswerScores) -> Result<Judgement, JudgeError> {
         by_overall(a, b)
     }
 }
 
-fn by_overall(a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+fn by_overall(a: &AnswerScores, b: &AnswerScores) -> Result<Judgement, JudgeError> {
     Ok(a.overall()?.partial_cmp(&b.overall()?).unwrap_or(Ordering::Equal).into())
 }
 
 fn usage_of(scored: &mut Scored) -> &mut Usage {
     match scored {
-        Ok(marks) => &mut marks.usage,
+        Ok(scores) => &mut scores.usage,
         Err(error) => &mut error.usage,
     }
 }
@@ -162,11 +162,11 @@ fn compare(a: &Scored, b: &Scored) -> Result<Judgement, JudgeError> {
     Ok(judgement)
 }
 
-/// A line for each mark that the scorer justified, criterion by criterion.
-fn justifications(sides: [&Marks; 2]) -> Option<String> {
+/// A line for each score that the scorer justified, criterion by criterion.
+fn justifications(sides: [&AnswerScores; 2]) -> Option<String> {
     let mut lines = Vec::new();
-    for (side, marks) in ["A", "B"].into_iter().zip(sides) {
-        for (name, Mark { value, justification, .. }) in &marks.criteria {
+    for (side, scores) in ["A", "B"].into_iter().zip(sides) {
+        for (name, CriterionScore { value, justification, .. }) in &scores.criteria {
             if !justification.trim().is_empty() {
                 lines.push((name, format!("{name}, {value} for {side}: {}", justification.trim())));
             }
@@ -196,7 +196,7 @@ mod tests {
         let judge = ScorerJudge::new(FnScorer::new("number", |submission| {
             calls.fetch_add(1, Ordering::Relaxed);
             let usage = Usage { replies: 1, ..Usage::default() };
-            Marks { usage, ..number(submission).into() }
+            AnswerScores { usage, ..number(submission).into() }
         }));
         let (input, answers) = (Content::text("?"), ["2", "9", "2.0", "-1"].map(Content::text));
         let earned = rewards(&judge, Group::new(&input, &answers)).unwrap();

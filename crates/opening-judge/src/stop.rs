@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::wrapping::{pointwise_of, score_each};
-use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair};
+use crate::{AnswerScores, Capacity, Identity, Judge, JudgeError, Judgement, Pair};
 use crate::{Pointwise, Scorer, Submission};
 
 /// A switch that ends long work at the next batch, as Ctrl-C should. Its clones share one state.
@@ -84,11 +84,11 @@ impl<J: Judge> Judge for Stoppable<J> {
 }
 
 impl<J: Judge> Pointwise for Stoppable<J> {
-    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
         self.stop.unless_requested(submissions.len(), || score_each(&self.inner, submissions))
     }
 
-    fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+    fn compare_scores(&self, a: &AnswerScores, b: &AnswerScores) -> Result<Judgement, JudgeError> {
         pointwise_of(&self.inner)?.compare_scores(a, b)
     }
 }
@@ -102,15 +102,15 @@ impl<S: Scorer> Scorer for Stoppable<S> {
         self.inner.rubric()
     }
 
-    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
         self.stop.unless_requested(submissions.len(), || self.inner.score(submissions))
     }
 
     fn review(
         &self,
         submission: Submission<'_>,
-        stored: Result<Marks, JudgeError>,
-    ) -> Option<Result<Marks, JudgeError>> {
+        stored: Result<AnswerScores, JudgeError>,
+    ) -> Option<Result<AnswerScores, JudgeError>> {
         self.inner.review(submission, stored)
     }
 

@@ -3,7 +3,9 @@
 use opening_data::{Content, Step};
 
 use crate::wrapping::{pointwise_of, score_each};
-use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair, Pointwise, Submission};
+use crate::{
+    AnswerScores, Capacity, Identity, Judge, JudgeError, Judgement, Pair, Pointwise, Submission,
+};
 
 /// The part of the answers that a judge is shown. The input stays whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +55,7 @@ impl Only {
         self,
         judge: &dyn Judge,
         submissions: &[Submission<'_>],
-    ) -> Vec<Result<Marks, JudgeError>> {
+    ) -> Vec<Result<AnswerScores, JudgeError>> {
         let answers = Vec::from_iter(submissions.iter().map(|one| self.visible(one.answer)));
         let shown =
             submissions.iter().zip(&answers).map(|(&one, answer)| Submission { answer, ..one });
@@ -107,11 +109,11 @@ macro_rules! view {
         }
 
         impl<J: Judge> Pointwise for $name<J> {
-            fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+            fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
                 $only.score(&self.0, submissions)
             }
 
-            fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+            fn compare_scores(&self, a: &AnswerScores, b: &AnswerScores) -> Result<Judgement, JudgeError> {
                 pointwise_of(&self.0)?.compare_scores(a, b)
             }
         }

@@ -151,3 +151,17 @@ fn a_failed_reward_keeps_its_released_name() {
     let Gap { candidate, error, .. }: &Gap = &earned.gaps[1];
     assert_eq!((*candidate, error.kind), (1, ErrorKind::BadInput));
 }
+
+#[test]
+#[expect(deprecated)]
+fn scores_on_criteria_keep_their_released_names() {
+    use opening_data::Mark;
+    use opening_judge::Marks;
+
+    let mut marks = Marks::from_iter([("Wit", 4.0)]);
+    marks.criteria.insert("Truth".into(), Mark::new(8.0, "It is so."));
+    let Marks { criteria, notes, usage, .. } = &marks;
+    let Mark { value, justification, .. } = &criteria["Truth"];
+    assert_eq!((*value, justification.as_str()), (8.0, "It is so."));
+    assert!(notes.is_empty() && *usage == Marks::default().usage);
+}

@@ -169,15 +169,15 @@ fn interleaved_eval_gives_zero_for_what_is_absent_and_skips_text_in_editing() {
     let server =
         Server::new(Response::chat(&Value::from_iter(names.map(|name| (name, 4))).to_string()));
     let scorer = HostedScorer::new(server.plain(), Rubric::interleaved_eval()).unwrap();
-    let marks = |answer: Content, task| {
-        let marks = scorer.score_one(Submission::new(&Content::text("?"), &answer).in_task(task));
-        Vec::from_iter(marks.unwrap().criteria.into_values().map(|mark| mark.value))
+    let scores = |answer: Content, task| {
+        let scores = scorer.score_one(Submission::new(&Content::text("?"), &answer).in_task(task));
+        Vec::from_iter(scores.unwrap().criteria.into_values().map(|score| score.value))
     };
     // Helpfulness, Image Coherence, Perceptual Quality, Text Quality, Text-Image Coherence.
-    assert_eq!((marks(Content::default(), "story"), server.0.requests()), (vec![0.0; 5], 0));
-    assert_eq!(marks(Content::text("Words.</ANSWER>"), "story"), [4.0, 0.0, 0.0, 4.0, 0.0]);
+    assert_eq!((scores(Content::default(), "story"), server.0.requests()), (vec![0.0; 5], 0));
+    assert_eq!(scores(Content::text("Words.</ANSWER>"), "story"), [4.0, 0.0, 0.0, 4.0, 0.0]);
     assert_eq!(server.turn()[0].matches("</ANSWER>").count(), 1);
-    assert_eq!(marks(Content::default().then("", picture(2, 2)), "image_editing"), [4.0; 3]);
+    assert_eq!(scores(Content::default().then("", picture(2, 2)), "image_editing"), [4.0; 3]);
 
     let opening = HostedScorer::new(server.plain(), Rubric::opening()).unwrap();
     let error =

@@ -91,23 +91,23 @@ impl KnownSignal {
     }
 }
 
-/// Whether these are the built-in judge's signals, and not marks on a rubric.
+/// Whether these are the built-in judge's signals, and not scores on a rubric.
 pub(crate) fn are_built_in(measured: &Signals) -> bool {
     // Both versions measure these of every answer.
     ["missing_text", "missing_images"].iter().all(|&name| measured.contains_key(name))
 }
 
 /// What an answer does worse than its rival, each as a predicate such as "lacks images". The
-/// measurements are the built-in judge's signals, or marks on criteria of which more is better.
+/// measurements are the built-in judge's signals, or scores on criteria of which more is better.
 pub fn shortcomings(own: &Signals, rival: &Signals) -> Vec<String> {
     if !are_built_in(own) {
-        let is_lower = |(name, mark): &(&String, &f64)| {
-            *name != OVERALL && rival.get(*name).is_some_and(|theirs| *mark < theirs)
+        let is_lower = |(name, score): &(&String, &f64)| {
+            *name != OVERALL && rival.get(*name).is_some_and(|theirs| *score < theirs)
         };
         return own
             .iter()
             .filter(is_lower)
-            .map(|(name, _)| format!("is marked lower on {name}"))
+            .map(|(name, _)| format!("scores lower on {name}"))
             .collect();
     }
     let mut found = Vec::new();
@@ -127,10 +127,10 @@ pub fn shortcomings(own: &Signals, rival: &Signals) -> Vec<String> {
 ///
 /// let mut verdict = Verdict::new(Battle::new("1", "x", "y"), Winner::A);
 /// assert_eq!(opening_metrics::signals::reason(&verdict), None);
-/// let [a, b] = [8.0, 5.0].map(|mark| [("Wit".into(), mark)].into());
+/// let [a, b] = [8.0, 5.0].map(|score| [("Wit".into(), score)].into());
 /// verdict.explanation = Some(Explanation::Signals { a, b });
 /// let reason = opening_metrics::signals::reason(&verdict).unwrap();
-/// assert_eq!(reason, "By the judge's measurements, B is marked lower on Wit.");
+/// assert_eq!(reason, "By the judge's measurements, B scores lower on Wit.");
 /// ```
 pub fn reason(verdict: &Verdict) -> Option<String> {
     let in_words = match &verdict.explanation {

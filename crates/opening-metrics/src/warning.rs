@@ -32,7 +32,7 @@ pub enum Warning {
     NoSecondRater,
     /// The models were scored on different instances, and all share only this many.
     UnevenInstances(usize),
-    /// The means pool the marks of this many judges.
+    /// The means pool the scores of this many judges.
     PooledJudges(usize),
     /// The figures pool the verdicts of these sources.
     PooledVerdicts(Vec<String>),
@@ -121,7 +121,7 @@ impl fmt::Display for Warning {
                 write!(f, "the models were scored on different instances; all share {common}")
             }
             Self::PooledJudges(judges) => {
-                write!(f, "these means pool the marks of {judges} judges")
+                write!(f, "these means pool the scores of {judges} judges")
             }
             Self::PooledVerdicts(sources) => {
                 write!(

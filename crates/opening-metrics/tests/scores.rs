@@ -1,12 +1,12 @@
 //! Summaries of rubric scores.
 
-use opening_data::{Benchmark, Instance, Mark, Score, TaskId};
+use opening_data::{Benchmark, CriterionScore, Instance, Score, TaskId};
 use opening_metrics::Bootstrap;
 use opening_metrics::scores::{Compat, ScoreOptions, summarise};
 
-fn score(instance: &str, model: &str, marks: &[(&str, f64)]) -> Score {
-    let mark = |&(name, score): &(&str, f64)| (name.to_owned(), Mark::new(score, ""));
-    Score::new(instance, model, marks.iter().map(mark).collect())
+fn score(instance: &str, model: &str, criterion_scores: &[(&str, f64)]) -> Score {
+    let given = |&(name, score): &(&str, f64)| (name.to_owned(), CriterionScore::new(score, ""));
+    Score::new(instance, model, criterion_scores.iter().map(given).collect())
 }
 
 #[test]

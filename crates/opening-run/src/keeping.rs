@@ -83,8 +83,10 @@ impl Record for Score {
     }
 
     fn essence(&self) -> String {
-        let marks = Vec::from_iter(self.criteria.iter().map(|(name, mark)| (name, mark.value)));
-        format!("{:?}", (&self.instance, self.model.key(), marks, &self.judge))
+        let criterion_scores = Vec::from_iter(
+            self.criteria.iter().map(|(name, on_criterion)| (name, on_criterion.value)),
+        );
+        format!("{:?}", (&self.instance, self.model.key(), criterion_scores, &self.judge))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use opening_data::{
     Digest, Instance, OnProgress, Origin, Phase, Progress, Resolved, Score, model_key,
 };
-use opening_judge::{Capacity, ErrorKind, Identity, JudgeError, Marks, Scorer, Submission};
+use opening_judge::{AnswerScores, Capacity, ErrorKind, Identity, JudgeError, Scorer, Submission};
 
 use crate::answers::{Loader, missing_from_answer, missing_from_input};
 use crate::keeping::{Extent, Saved, is_lasting};
@@ -120,8 +120,13 @@ impl Run {
             ..Default::default()
         };
         let work = Scoring(scorer);
-        let mut outcomes =
-            self.perform_at_cost(&work, &items, |marks| &marks.usage, &mut summary.cost, progress)?;
+        let mut outcomes = self.perform_at_cost(
+            &work,
+            &items,
+            |scores| &scores.usage,
+            &mut summary.cost,
+            progress,
+        )?;
 
         let origin = Origin::Judge(worker.digest());
         let (mut scores, mut places) = (Vec::new(), Vec::new());
@@ -137,14 +142,14 @@ impl Run {
                 }
                 Err(error) => (Outcome::Failed(error), Vec::new()),
             };
-            let Some(marks) = summary.record(whose, outcome) else { continue };
+            let Some(scores) = summary.record(whose, outcome) else { continue };
             summary.note_gaps(whose, &gaps);
-            let version = summary.cost.version_note(&marks.usage);
-            let mut score = Score::new(whose.0, whose.1, marks.criteria);
+            let version = summary.cost.version_note(&scores.usage);
+            let mut score = Score::new(whose.0, whose.1, scores.criteria);
             score.rubric = Some(scorer.rubric().into());
-            score.judge = Some(worker.name_for(&marks.usage));
+            score.judge = Some(worker.name_for(&scores.usage));
             score.origin = origin;
-            score.notes = marks.notes.into_iter().chain(gaps).chain(version).collect();
+            score.notes = scores.notes.into_iter().chain(gaps).chain(version).collect();
             scores.push(score);
             places.push(place);
         }
@@ -200,7 +205,7 @@ struct Scoring<'a>(&'a dyn Scorer);
 impl<'a> Work for Scoring<'a> {
     const PHASE: Phase = Phase::Scoring;
     type Item = Loaded<'a>;
-    type Output = Marks;
+    type Output = AnswerScores;
 
     fn identity(&self) -> Identity {
         self.0.identity().with("scores on", self.0.rubric())
@@ -214,20 +219,25 @@ impl<'a> Work for Scoring<'a> {
         item.digest
     }
 
-    fn perform(&self, items: &[&Loaded<'a>]) -> Vec<Result<Marks, JudgeError>> {
+    fn perform(&self, items: &[&Loaded<'a>]) -> Vec<Result<AnswerScores, JudgeError>> {
         let submissions = items.iter().map(|item| item.submission());
         // JSON cannot hold a NaN, so it would be stored as a result that cannot be read back.
-        let finite = |marks: Marks| match marks.criteria.iter().find(|(_, m)| !m.value.is_finite())
-        {
-            Some((name, _)) => {
-                Err(JudgeError::new(ErrorKind::Unparsable, format!("{name} is not a number")))
-            }
-            None => Ok(marks),
-        };
+        let finite =
+            |scores: AnswerScores| match scores.criteria.iter().find(|(_, m)| !m.value.is_finite())
+            {
+                Some((name, _)) => {
+                    Err(JudgeError::new(ErrorKind::Unparsable, format!("{name} is not a number")))
+                }
+                None => Ok(scores),
+            };
         self.0.score(&Vec::from_iter(submissions)).into_iter().map(|r| r.and_then(finite)).collect()
     }
 
-    fn review(&self, item: &Loaded<'a>, stored: Stored<Marks>) -> Option<Stored<Marks>> {
+    fn review(
+        &self,
+        item: &Loaded<'a>,
+        stored: Stored<AnswerScores>,
+    ) -> Option<Stored<AnswerScores>> {
         self.0.review(item.submission(), stored)
     }
 }

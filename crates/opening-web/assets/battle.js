@@ -132,12 +132,12 @@ function drawSignals({ models }, { A, B }) {
 }
 
 /** @param {Scored} scored */
-function drawMarks([scorer, marks]) {
-  const entries = Object.entries(marks).flatMap(([criterion, { Score, Justification }]) => [
+function drawScores([scorer, scores]) {
+  const entries = Object.entries(scores).flatMap(([criterion, { Score, Justification }]) => [
     make("dt", {}, `${criterion}: ${Number(Score.toFixed(2))}`),
     make("dd", { dir: "auto" }, Justification),
   ]);
-  const summary = make("summary", {}, scorer ? `Its marks, by ${scorer}` : "Its marks");
+  const summary = make("summary", {}, scorer ? `Its scores, by ${scorer}` : "Its scores");
   return make("details", {}, summary, make("dl", {}, ...entries));
 }
 
@@ -152,8 +152,8 @@ export async function drawBattle(battle) {
    */
   const card = (part, title, className) => {
     const shown = chunk.parts[parts[part]];
-    const marks = (shown.scores ?? []).map(drawMarks);
-    return make("section", { className }, make("h3", {}, title), ...marks, drawSteps(shown));
+    const scores = (shown.scores ?? []).map(drawScores);
+    return make("section", { className }, make("h3", {}, title), ...scores, drawSteps(shown));
   };
   const task = index.tasks.find(({ id }) => id === battle.task)?.name;
   return [

@@ -154,7 +154,7 @@ test("a loss leads to its battle, with a reason in words, numbers behind a click
   assert.equal(await signal.isVisible(), false);
   await battle.getByText("The numbers").click();
   await signal.waitFor();
-  await battle.getByText("Its marks").click();
+  await battle.getByText("Its scores").click();
   await battle.getByText("It is dull.").waitFor();
   assert.equal(
     await battle.locator(".prose").innerHTML(),

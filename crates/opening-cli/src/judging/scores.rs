@@ -22,7 +22,7 @@ pub struct Args {
     /// [default: the run's]
     #[arg(long, value_name = "FILE")]
     benchmark: Option<PathBuf>,
-    /// Check marks against this rubric: opening, interleavedeval or a JSON file
+    /// Check scores against this rubric: opening, interleavedeval or a JSON file
     #[arg(long, value_name = "NAME_OR_FILE")]
     rubric: Option<PathBuf>,
     /// Count as OpenING's summary script does: repeated rows count, and means are rounded on the

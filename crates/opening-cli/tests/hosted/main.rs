@@ -103,10 +103,10 @@ fn keyword_judge(request: &Request) -> Response {
     }
 }
 
-/// Marks of 1 to 5 that depend on the messages alone, on the criteria of both built-in rubrics.
+/// Scores of 1 to 5 that depend on the messages alone, on the criteria of both built-in rubrics.
 fn steady_scorer(request: &Request) -> Response {
     let rubrics = [opening_data::Rubric::opening(), opening_data::Rubric::interleaved_eval()];
-    let mark = 1 + hash(request.json()["messages"].to_string()) % 5;
-    let marks = rubrics.into_iter().flat_map(|r| r.criteria).map(|c| (c.name, mark));
-    Response::chat(&format!("```json\n{}\n```", Value::from_iter(marks)))
+    let given = 1 + hash(request.json()["messages"].to_string()) % 5;
+    let criterion_scores = rubrics.into_iter().flat_map(|r| r.criteria).map(|c| (c.name, given));
+    Response::chat(&format!("```json\n{}\n```", Value::from_iter(criterion_scores)))
 }

@@ -81,10 +81,10 @@ fn keys(body: &Value) -> String {
 /// Calls the function, with 9 for the gold answer and 6 for any other.
 fn caller(request: &Request) -> Response {
     let score = if request.json().to_string().contains("Gold") { 9 } else { 6 };
-    let mark = json!({"Score": score, "Justification": "So."});
-    let marks =
-        Value::from_iter(Rubric::opening().criteria.into_iter().map(|c| (c.name, mark.clone())));
-    let call = json!({"function": {"name": "evaluate_multimodal_content", "arguments": marks.to_string()}});
+    let given = json!({"Score": score, "Justification": "So."});
+    let scores =
+        Value::from_iter(Rubric::opening().criteria.into_iter().map(|c| (c.name, given.clone())));
+    let call = json!({"function": {"name": "evaluate_multimodal_content", "arguments": scores.to_string()}});
     let mut reply = Response::completion("");
     reply["choices"][0]["message"] = json!({"content": null, "tool_calls": [call]});
     Response::new(200, reply)
@@ -116,7 +116,7 @@ fn the_scorers_request_is_the_authors_part_for_part() {
     assert_eq!(body["tool_choice"], json!({"type": "function", "function": {"name": name}}));
 
     // As text, since the order of a schema's properties is the order of the reply.
-    let mark = r#"{"type":"object","properties":{"Score":{"type":"integer"},"Justification":{"type":"string"}},"required":["Score","Justification"]}"#;
+    let given = r#"{"type":"object","properties":{"Score":{"type":"integer"},"Justification":{"type":"string"}},"required":["Score","Justification"]}"#;
     let names = [
         "Correctness",
         "Image-Text Coherency",
@@ -126,7 +126,7 @@ fn the_scorers_request_is_the_authors_part_for_part() {
         "Completeness",
         "Content Richness",
     ];
-    let properties = names.map(|name| format!(r#""{name}":{mark}"#)).join(",");
+    let properties = names.map(|name| format!(r#""{name}":{given}"#)).join(",");
     let function = format!(
         r#"{{"name":"{name}","description":"Marks an answer","parameters":{{"type":"object","properties":{{{properties}}},"required":{}}}}}"#,
         json!(names)
@@ -229,14 +229,14 @@ fn other_wording_is_never_called_official_and_gets_the_bridge() {
 #[test]
 fn only_their_wording_on_their_model_is_comparable() {
     let (desk, _) = desk(caller);
-    let marks = Value::from_iter(Rubric::opening().criteria.into_iter().map(|c| (c.name, 5)));
+    let scores = Value::from_iter(Rubric::opening().criteria.into_iter().map(|c| (c.name, 5)));
     for (judge, comparable) in [
         ("gpt-4o, official prompt", true),
         ("my-deployment, official prompt, answered by gpt-4o-2024-08-06", true),
         ("gpt-4o, official prompt, answered by gpt-4o-mini", false),
         ("gpt-4o, OpenING's layout with other wording", false),
     ] {
-        let score = json!({"data_id": "1", "model": "m", "score": marks, "rubric": "OpenING", "judge": judge});
+        let score = json!({"data_id": "1", "model": "m", "score": scores, "rubric": "OpenING", "judge": judge});
         desk.write("scores.json", json!([score]));
         let summary = desk.local("scores scores.json --format json").succeeds().json();
         assert_eq!(summary["beside_published"]["comparable"], comparable, "{judge}");

@@ -100,7 +100,7 @@ fn pooled_scores_show_each_models_judge_and_warn() {
     desk.write("published.json", published);
 
     let pooled = desk.local("scores mine.json published.json --format json").succeeds();
-    let summary = pooled.says("pool the marks of 2 judges").json();
+    let summary = pooled.says("pool the scores of 2 judges").json();
     let judge_of = |name: &str| {
         let mut models = summary["models"].as_array().unwrap().iter();
         models.find(|model| model["name"] == name).unwrap()["judges"].to_string()

@@ -143,8 +143,9 @@ fn hostile_names_stay_text_in_every_file() {
     write_json(folder.join("verdicts.json"), &verdicts).unwrap();
     let roster = names.map(|name| json!({"0": {"name": name, "family": names[0]}}));
     write_json(folder.join("roster.json"), &roster).unwrap();
-    let marks = BTreeMap::from(names.map(|name| (name, json!({"Score": 3}))));
-    let scores = names.map(|name| json!({"data_id": "0101001", "model": name, "score": marks}));
+    let criterion_scores = BTreeMap::from(names.map(|name| (name, json!({"Score": 3}))));
+    let scores =
+        names.map(|name| json!({"data_id": "0101001", "model": name, "score": criterion_scores}));
     write_json(folder.join("scores.json"), &scores).unwrap();
     let line =
         "report verdicts.json verdicts.json --roster roster.json --scores scores.json --out out";

@@ -109,7 +109,7 @@ fn nothing_that_a_rater_receives_names_a_model() {
     let images = replies.iter().filter(|reply| reply.body.starts_with(b"\xff\xd8"));
     assert_eq!((images.count(), replies.len()), (3, 6));
     for reply in &replies {
-        // The gold answer alone has the benchmark's marks and paths.
+        // The gold answer alone has the benchmark's placeholders and paths.
         let text = (reply.text() + &reply.head).replace("Human Preference", "").to_lowercase();
         for secret in ["zebra", "human", "<image>", "cat.jpg"] {
             assert!(!text.contains(secret), "{secret} in {}", reply.head);

@@ -27,15 +27,18 @@ fn by_default_repeated_rows_count_once_and_nothing_is_rounded() {
     assert_eq!(models.iter().map(|m| m["instances"].as_u64().unwrap()).sum::<u64>(), 1622 - 8);
     assert_eq!(summary["common_instances"], 0);
 
-    // This model has no repeated row, so its overall is the plain mean of all its marks.
+    // This model has no repeated row, so its overall is the plain mean of all its scores.
     let path = format!("{SHARED}/opening/Interleaved_Arena/gpt-score_results.json");
     let rows: Vec<serde_json::Value> =
         serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
     let rows = rows.iter().filter(|row| row["model"]["name"] == "SEED-X");
-    let marks = rows.flat_map(|row| row["score"].as_object().unwrap().values());
-    let marks = Vec::from_iter(marks.map(|mark| mark["Score"].as_f64().unwrap()));
+    let criterion_scores = rows.flat_map(|row| row["score"].as_object().unwrap().values());
+    let criterion_scores =
+        Vec::from_iter(criterion_scores.map(|given| given["Score"].as_f64().unwrap()));
     let ours = models.iter().find(|m| m["name"] == "SEED-X").unwrap()["overall"].as_f64().unwrap();
-    assert!((ours - marks.iter().sum::<f64>() / marks.len() as f64).abs() < 1e-12);
+    assert!(
+        (ours - criterion_scores.iter().sum::<f64>() / criterion_scores.len() as f64).abs() < 1e-12
+    );
 }
 
 #[test]
@@ -111,8 +114,9 @@ fn every_reply_of_the_cases_has_its_right_value() {
 #[test]
 fn the_published_rows_of_the_bridge_are_the_released_ones() {
     let folder = tempfile::tempdir().unwrap();
-    let marks = opening_data::Rubric::opening().criteria.into_iter().map(|c| (c.name, 5));
-    let score = json!([{"data_id": "0101001", "model": "mine", "score": Value::from_iter(marks),
+    let criterion_scores =
+        opening_data::Rubric::opening().criteria.into_iter().map(|c| (c.name, 5));
+    let score = json!([{"data_id": "0101001", "model": "mine", "score": Value::from_iter(criterion_scores),
         "rubric": "OpenING", "judge": "gpt-4o, official prompt"}]);
     std::fs::write(folder.path().join("scores.json"), score.to_string()).unwrap();
     let summary = opening(folder.path(), "scores scores.json --format json").succeeds().json();

@@ -69,8 +69,9 @@ fn correct_uses_every_judged_battle() {
 #[test]
 fn compare_and_correlate_take_votes_or_scores() {
     let folder = folder_with(&[("v.json", "1 a b A, 2 b c A, 3 a c A")]);
-    let marks = [("a", "1", 9), ("a", "2", 7), ("b", "1", 2), ("b", "2", 4), ("c", "1", 5)];
-    let scores = marks.map(|(name, id, wit)| {
+    let criterion_scores =
+        [("a", "1", 9), ("a", "2", 7), ("b", "1", 2), ("b", "2", 4), ("c", "1", 5)];
+    let scores = criterion_scores.map(|(name, id, wit)| {
         json!({"data_id": id, "model": name, "score": {"Wit": {"Score": wit}, "Pace": {"Score": 5}}})
     });
     opening_data::write_json(folder.path().join("s.json"), &scores).unwrap();

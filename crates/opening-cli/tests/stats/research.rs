@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use opening_data::{Benchmark, Mark, Question};
+use opening_data::{Benchmark, CriterionScore, Question};
 use opening_eval::Evaluation;
-use opening_judge::{FnScorer, Marks, Submission};
+use opening_judge::{AnswerScores, FnScorer, Submission};
 
 use crate::common::opening;
 
@@ -12,24 +12,25 @@ const TASKS: [&str; 8] =
     ["art", "code", "cooking", "maps", "maths", "repairs", "stories", "travel"];
 
 /// 320 prompts, on which `new` is as good as `old` but for its answers on maps. An answer is its
-/// mark.
+/// score.
 fn evaluate(folder: &Path) {
     let question =
         |number: usize| Question::new(format!("Prompt {number}")).with_category(TASKS[number % 8]);
     let benchmark = Benchmark::from_questions((0..320).map(question)).unwrap();
     let answers = |step: usize, lag: usize| {
-        let mark = move |n: usize| {
+        let given = move |n: usize| {
             4 + (n / 8 * step + n) % 5 - if TASKS[n % 8] == "maps" { lag } else { 0 }
         };
-        (0..320).map(move |number| mark(number).to_string())
+        (0..320).map(move |number| given(number).to_string())
     };
     let scorer = FnScorer::new("reader", |one: Submission<'_>| {
         let text = &one.answer.steps[0].text;
-        let mut marks = Marks::default();
-        marks
-            .criteria
-            .insert("Detail".into(), Mark::new(text.parse().unwrap(), format!("It says {text}.")));
-        marks
+        let mut scores = AnswerScores::default();
+        scores.criteria.insert(
+            "Detail".into(),
+            CriterionScore::new(text.parse().unwrap(), format!("It says {text}.")),
+        );
+        scores
     });
     let evaluation = || {
         let both =
@@ -82,8 +83,8 @@ fn a_models_losses_are_explained_with_the_scorers_words_and_links() {
     evaluate(folder);
     let found = opening(folder, "explain run --model new --format json").succeeds().json();
     assert_eq!(found["groups"][0]["id"], "maps");
-    assert_eq!(found["causes"][0]["cause"], "is marked lower on Detail");
-    assert_eq!(found["worst_answers"][0]["marks"]["Detail"]["Justification"], "It says 1.");
+    assert_eq!(found["causes"][0]["cause"], "scores lower on Detail");
+    assert_eq!(found["worst_answers"][0]["criteria"]["Detail"]["Justification"], "It says 1.");
     let worst = &found["worst_battles"][0];
     assert!(worst["reason"].as_str().unwrap().contains("3 for B: It says 3."), "{worst}");
     let query = format!(

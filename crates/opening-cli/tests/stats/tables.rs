@@ -1,6 +1,6 @@
 //! Where do I stand: tables for a terminal and for a paper.
 
-use opening_data::{Mark, Rubric, Score, write_json};
+use opening_data::{CriterionScore, Rubric, Score, write_json};
 
 use crate::common::opening;
 use crate::folder_with;
@@ -36,8 +36,11 @@ fn own_and_published_scores_stand_in_one_table_each_with_its_judge() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     let score = |(instance, value): (&str, f64)| {
-        let marks = Rubric::opening().criteria.into_iter().map(|c| (c.name, Mark::new(value, "")));
-        let mut score = Score::new(instance, "mine", marks.collect());
+        let scores = Rubric::opening()
+            .criteria
+            .into_iter()
+            .map(|c| (c.name, CriterionScore::new(value, "")));
+        let mut score = Score::new(instance, "mine", scores.collect());
         score.judge = Some("gpt-4o".into());
         score
     };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::steps::IMAGE_MARK as MARK;
+use super::steps::IMAGE_PLACEHOLDER;
 use super::{Layout, Recognised, Unread};
 use crate::fields::{Fields, list, missing, wrong_kind};
 use crate::ids::id_field;
@@ -56,7 +56,10 @@ fn parse(fields: Fields<'_>) -> Result<Instance, String> {
         turns => return Err(format!("`conversations` has {} turns, not one or two", turns.len())),
     };
     if paths.len() > reference.as_ref().map_or(0, |_| limits::STEPS) {
-        return Err(format!("`image` has {} more paths than there are {MARK} marks", paths.len()));
+        return Err(format!(
+            "`image` has {} more paths than there are {IMAGE_PLACEHOLDER} placeholders",
+            paths.len()
+        ));
     }
     let mut gold = reference.unwrap_or_default();
     gold.extend(paths.map(|path| StepRecord { text: String::new(), image: Some(path.into()) }));
@@ -82,16 +85,21 @@ fn steps<'a>(
     turn: &str,
     paths: &mut impl Iterator<Item = &'a str>,
 ) -> Result<Vec<StepRecord>, String> {
-    if turn.matches(MARK).count() >= limits::STEPS {
+    if turn.matches(IMAGE_PLACEHOLDER).count() >= limits::STEPS {
         return Err(format!("a turn is over the limit of {} steps", limits::STEPS));
     }
     let step = |piece: &str| StepRecord {
         text: piece.trim().into(),
-        // A mark with no path left is then reported like any other image that is not on disk.
-        image: (piece.ends_with(MARK))
-            .then(|| paths.next().map_or("(a mark with no path)", str::trim).into()),
+        // A placeholder with no path left is then reported like any other image that is not on
+        // disk.
+        image: (piece.ends_with(IMAGE_PLACEHOLDER))
+            .then(|| paths.next().map_or("(a placeholder with no path)", str::trim).into()),
     };
-    Ok(turn.split_inclusive(MARK).filter(|piece| !piece.trim().is_empty()).map(step).collect())
+    Ok(turn
+        .split_inclusive(IMAGE_PLACEHOLDER)
+        .filter(|piece| !piece.trim().is_empty())
+        .map(step)
+        .collect())
 }
 
 /// Numbers the tasks of the instances at `places` in name order, so file order does not matter.

@@ -6,7 +6,7 @@ use super::{Unread, markdown};
 use crate::fields::{Fields, wrong_kind};
 use crate::{StepRecord, limits};
 
-pub(super) const IMAGE_MARK: &str = "<image>";
+pub(super) const IMAGE_PLACEHOLDER: &str = "<image>";
 pub(super) const IMAGE_FIELDS: [&str; 5] =
     ["image", "images", "image_path", "image_paths", "image_url"];
 const TEXT_KINDS: [&str; 3] = ["text", "input_text", "output_text"];
@@ -32,15 +32,15 @@ impl Steps {
         }
     }
 
-    /// A text with a list of images. They take the places of its `<image>` marks where it has one
-    /// for each, and otherwise follow it.
+    /// A text with a list of images. They take the places of its `<image>` placeholders where it
+    /// has one for each, and otherwise follow it.
     pub(super) fn text_with_images(&mut self, text: &str, paths: Vec<String>) {
-        if paths.is_empty() || text.matches(IMAGE_MARK).count() != paths.len() {
+        if paths.is_empty() || text.matches(IMAGE_PLACEHOLDER).count() != paths.len() {
             self.text(text);
             return paths.into_iter().for_each(|path| self.image(path));
         }
         let mut paths = paths.into_iter();
-        for piece in text.split(IMAGE_MARK) {
+        for piece in text.split(IMAGE_PLACEHOLDER) {
             self.text(piece.trim());
             paths.next().into_iter().for_each(|path| self.image(path));
         }
@@ -55,7 +55,7 @@ impl Steps {
         unread: &mut Unread,
     ) -> Result<(), String> {
         match answer {
-            Value::String(text) if !paths.is_empty() && text.contains(IMAGE_MARK) => {
+            Value::String(text) if !paths.is_empty() && text.contains(IMAGE_PLACEHOLDER) => {
                 self.text_with_images(text, paths);
                 return Ok(());
             }

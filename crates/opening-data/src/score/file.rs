@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::marks::{Marks, Reading, mark};
+use super::reading::{Reading, ScoresByCriterion, read_score};
 use super::{Rubric, Score};
 use crate::fields::{Fields, missing};
 use crate::ids::id_field;
@@ -20,7 +20,7 @@ const RECORDS_PER_THREAD: usize = 256;
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Scores {
-    /// The records that have a usable mark, in file order, repeated ones included.
+    /// The records that have a usable score, in file order, repeated ones included.
     pub scores: Vec<Score>,
     /// The records that have none, and why.
     pub unusable: Vec<Error>,
@@ -31,8 +31,8 @@ pub struct Scores {
 impl Scores {
     /// Reads a JSON or JSON Lines file, however a judge model shaped each `score`.
     ///
-    /// Marks are checked against `rubric`, or without one against the built-in rubric that a
-    /// record names or whose criteria it holds. Any other rubric's marks are taken as written.
+    /// Scores are checked against `rubric`, or without one against the built-in rubric that a
+    /// record names or whose criteria it holds. Any other rubric's scores are taken as written.
     ///
     /// # Errors
     ///
@@ -89,9 +89,10 @@ impl Scores {
             return;
         }
         for score in &mut self.scores {
-            let marks = std::mem::take(&mut score.criteria).into_iter();
-            score.criteria =
-                marks.map(|(n, mark)| (spellings[&n.to_lowercase()].clone(), mark)).collect();
+            let criterion_scores = std::mem::take(&mut score.criteria).into_iter();
+            score.criteria = criterion_scores
+                .map(|(n, on_criterion)| (spellings[&n.to_lowercase()].clone(), on_criterion))
+                .collect();
         }
     }
 }
@@ -136,51 +137,51 @@ fn parse(
     let (value, named) = (fields.require("score")?, fields.label("rubric")?);
     let fits = |r: &&Rubric| named.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&r.name));
 
-    let (rubric, marks, flaws) = match best_reading(rubrics.iter().filter(fits), value) {
+    let (rubric, criterion_scores, flaws) = match best_reading(rubrics.iter().filter(fits), value) {
         Some((rubric, reading)) => {
             // Only the benchmark could say whether a criterion of some tasks is rightly absent.
             let absent = reading.absent().filter(|c| c.not_in_tasks.is_empty());
             let flaws: Vec<String> = (reading.problems.values().cloned())
-                .chain(absent.map(|criterion| format!("{}: no mark", criterion.name)))
+                .chain(absent.map(|criterion| format!("{}: no score", criterion.name)))
                 .chain(reading.others.iter().map(|name| format!("{name:?} is not a criterion")))
                 .filter(|_| reading.named() > 0)
                 .collect();
-            (Some(rubric.name.clone()), reading.marks, flaws)
+            (Some(rubric.name.clone()), reading.scores, flaws)
         }
         None if required => {
             return Err(format!("is on another rubric, {}", named.unwrap_or_default()));
         }
         None => {
-            let (marks, flaws) = as_written(value)?;
-            (named, marks, flaws)
+            let (criterion_scores, flaws) = as_written(value)?;
+            (named, criterion_scores, flaws)
         }
     };
-    if marks.is_empty() {
+    if criterion_scores.is_empty() {
         let causes = flaws.iter().map(|flaw| format!("; {flaw}")).collect::<String>();
-        return Err(format!("`score` holds no usable mark{causes}"));
+        return Err(format!("`score` holds no usable number{causes}"));
     }
     let score = Score {
         rubric,
         judge: fields.label("judge").unwrap_or_default(),
         origin: Origin::parse(fields),
         notes: fields.typed("notes").unwrap_or_default().unwrap_or_default(),
-        ..Score::new(instance, model, marks)
+        ..Score::new(instance, model, criterion_scores)
     };
     Ok((score, flaws))
 }
 
-fn as_written(value: &Value) -> Result<(Marks, Vec<String>), String> {
-    let mut marks = Marks::new();
+fn as_written(value: &Value) -> Result<(ScoresByCriterion, Vec<String>), String> {
+    let mut criterion_scores = ScoresByCriterion::new();
     let mut flaws = Vec::new();
     let mut names = BTreeSet::new();
     for (name, value) in Fields::of(value, "`score`")?.iter() {
         if !names.insert(name.trim().to_lowercase()) {
             return Err(format!("`score` has {name:?} twice"));
         }
-        match mark(value, None) {
-            Ok(mark) => _ = marks.insert(name.trim().into(), mark),
+        match read_score(value, None) {
+            Ok(on_criterion) => _ = criterion_scores.insert(name.trim().into(), on_criterion),
             Err(cause) => flaws.push(format!("{name}: {cause}")),
         }
     }
-    Ok((marks, flaws))
+    Ok((criterion_scores, flaws))
 }

@@ -1,4 +1,4 @@
-//! Mean scores that papers report, which come with no marks on single answers.
+//! Mean scores that papers report, which come with no scores on single answers.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -70,7 +70,7 @@ const COLUMNS: sheet::Columns = sheet::Columns {
 pub struct PublishedScore {
     /// The model.
     pub model: String,
-    /// The model that gave the marks, where that is known.
+    /// The model that gave the scores, where that is known.
     pub judge: Option<String>,
     /// The paper, or else the file.
     pub source: String,
@@ -111,7 +111,7 @@ impl PublishedScores {
 
     /// Reads the authors' `model_score_summaries.csv`, or any table with the columns `model` and
     /// `overall` or a built-in rubric's criteria, and optionally `judge` and `source`. It gives
-    /// `None` for a folder or a file of JSON, which hold marks on single answers.
+    /// `None` for a folder or a file of JSON, which hold scores on single answers.
     ///
     /// # Errors
     ///

@@ -38,8 +38,8 @@ const HTML: [&str; 12] =
     ["a", "b", "i", "p", "em", "strong", "div", "span", "code", "pre", "html", "br"];
 const BRACKETS: [(char, char); 4] = [('<', '>'), ('◁', '▷'), ('[', ']'), ('【', '】')];
 const LONGEST_TAG: usize = 48;
-/// Marks that are no pair of tags, each with the mark that ends its reasoning.
-const OTHER_MARKS: [(&str, &str); 5] = [
+/// Delimiters that are no pair of tags, each with the one that ends its reasoning.
+const OTHER_DELIMITERS: [(&str, &str); 5] = [
     ("<|channel|>analysis", "<|channel|>final<|message|>"),
     ("<|channel>", "<channel|>"),
     ("analysis", "assistantfinal"),
@@ -61,7 +61,7 @@ pub fn without_reasoning(reply: &str) -> String {
     if serde_json::from_str::<serde_json::Map<_, _>>(rest).is_ok() {
         return rest.into();
     }
-    if let Some((_, end)) = OTHER_MARKS.iter().find(|(start, _)| rest.starts_with(start)) {
+    if let Some((_, end)) = OTHER_DELIMITERS.iter().find(|(start, _)| rest.starts_with(start)) {
         rest = rest.split_once(end).map_or("", |(_, answer)| answer);
     }
     let mut kept = String::new();

@@ -1,4 +1,4 @@
-//! What a scorer marks, as data.
+//! What a scorer looks at, as data.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -10,15 +10,15 @@ use crate::{Content, Error, Result, records};
 
 const MAX_CRITERIA: usize = 100;
 
-/// A scale and the criteria to mark on it.
+/// A scale and the criteria to score on it.
 ///
 /// ```
 /// use opening_data::Rubric;
 ///
 /// let rubric = Rubric::opening();
 /// let reply = "Correctness: 8/10 - one slip.\n**Completeness**: 6";
-/// let (marks, problems) = rubric.read_reply(reply);
-/// assert_eq!(marks["Correctness"].value, 8.0);
+/// let (scores, problems) = rubric.read_reply(reply);
+/// assert_eq!(scores["Correctness"].value, 8.0);
 /// assert_eq!(problems.len(), 5); // The criteria that the reply left out.
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,18 +27,18 @@ const MAX_CRITERIA: usize = 100;
 pub struct Rubric {
     /// What score files call it.
     pub name: String,
-    /// The lowest mark that a judge may give.
+    /// The lowest score that a judge may give.
     pub min: f64,
     /// The highest.
     pub max: f64,
-    /// What the judge is told before the criteria, such as what the marks mean.
+    /// What the judge is told before the criteria, such as what the scores mean.
     #[serde(default)]
     pub guidance: String,
     /// The criteria, most important first.
     pub criteria: Vec<Criterion>,
 }
 
-/// One thing to mark.
+/// One thing to score.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -50,7 +50,7 @@ pub struct Criterion {
     /// An answer that lacks this gets 0, and the judge is not asked.
     #[serde(default)]
     pub needs: Needs,
-    /// It is not marked in tasks whose name holds one of these, in any case or punctuation.
+    /// It is not scored in tasks whose name holds one of these, in any case or punctuation.
     #[serde(default)]
     pub not_in_tasks: Vec<String>,
 }
@@ -60,7 +60,7 @@ pub struct Criterion {
 #[serde(rename_all = "snake_case", try_from = "String")]
 #[non_exhaustive]
 pub enum Needs {
-    /// Even an empty answer is marked by the judge.
+    /// Even an empty answer is scored by the judge.
     #[default]
     Nothing,
     /// Some text.
@@ -105,7 +105,7 @@ impl Criterion {
         Self { name, description, needs: Needs::Nothing, not_in_tasks: Vec::new() }
     }
 
-    /// Whether it is marked in the task of this name.
+    /// Whether it is scored in the task of this name.
     pub fn applies_to(&self, task: &str) -> bool {
         let task = letters(task);
         !self.not_in_tasks.iter().any(|part| task.contains(&letters(part)))

@@ -1,4 +1,4 @@
-//! Sets scores on OpenING's protocol beside published ones. Another judge marks on another scale,
+//! Sets scores on OpenING's protocol beside published ones. Another judge scores on another scale,
 //! so what can be carried across is each model's difference from the gold answers.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -104,14 +104,17 @@ impl Bridge {
             "high",
         ];
         let mut table = Table::new(title, header);
-        let mark = |value| number(value, 2);
+        let score_cell = |value| number(value, 2);
         for one in &self.rows {
             let judge =
                 if one.published { format!("{}, published", one.judge) } else { one.judge.clone() };
             table.push(row![
                 [one.model.as_str(), &judge],
-                [mark(Some(one.overall)), one.paired_instances.map_or(Cell::Empty, Cell::from)],
-                bounded(one.difference_from_gold, one.interval, mark)
+                [
+                    score_cell(Some(one.overall)),
+                    one.paired_instances.map_or(Cell::Empty, Cell::from)
+                ],
+                bounded(one.difference_from_gold, one.interval, score_cell)
             ]);
         }
         printout.tables.push(table);

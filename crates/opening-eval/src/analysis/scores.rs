@@ -147,14 +147,14 @@ pub(crate) fn describe(
             None => "Repeated rows, averaged into one",
         },
     );
-    printout.note_count(summary.inapplicable_marks, "Marks that do not count in their task");
+    printout.note_count(summary.inapplicable_marks, "Scores that do not count in their task");
     if matches!(by, Some(ScoresBy::Category | ScoresBy::Topic | ScoresBy::Task)) {
         printout.note_count(summary.unplaced, "Left out, as their task is unknown");
     }
     note_warnings(printout, &summary.warnings);
 }
 
-fn mark(value: Option<f64>) -> Cell {
+fn score_cell(value: Option<f64>) -> Cell {
     number(value, 2)
 }
 
@@ -173,8 +173,9 @@ fn judge_cell(model: &ModelScores, summary: &ScoreSummary) -> Option<Cell> {
 }
 
 fn cells(model: &ModelScores, summary: &ScoreSummary) -> Vec<Cell> {
-    let means = summary.criteria.iter().map(|name| mark(model.criteria.get(name).map(|c| c.mean)));
-    let overall = bounded(model.overall, model.interval, mark);
+    let means =
+        summary.criteria.iter().map(|name| score_cell(model.criteria.get(name).map(|c| c.mean)));
+    let overall = bounded(model.overall, model.interval, score_cell);
     row![[model.name.as_str()], [model.instances], overall, means, judge_cell(model, summary)]
         .collect()
 }
@@ -196,7 +197,7 @@ fn by_criterion(title: &str, summary: &ScoreSummary) -> Table {
     for name in &summary.criteria {
         for model in &summary.models {
             let Some(criterion) = model.criteria.get(name) else { continue };
-            let mean = bounded(Some(criterion.mean), criterion.interval, mark);
+            let mean = bounded(Some(criterion.mean), criterion.interval, score_cell);
             table.push(row![
                 [name.as_str(), &model.name],
                 [criterion.count],
@@ -227,7 +228,7 @@ fn as_released(title: &str, summary: &ScoreSummary) -> Table {
         let lead = [Cell::Count(rank), model.id.as_str().into(), model.name.as_str().into()];
         table.push(
             lead.into_iter()
-                .chain(means.chain([model.overall]).map(mark))
+                .chain(means.chain([model.overall]).map(score_cell))
                 .chain(judge_cell(model, summary)),
         );
     }

@@ -39,7 +39,7 @@ pub fn exported(exported: &Exported, folder: &Path, omissions: &Omissions) -> Pr
         let not_taken = "Only in dpo_*.jsonl, as TRL takes no image in an answer";
         printout.note_count(trl.with_answer_images, not_taken);
     }
-    printout.note_count(exported.escaped, "Records in which a control mark was escaped");
+    printout.note_count(exported.escaped, "Records in which a control token was escaped");
     printout.notes.extend(exported.files.iter().map(|file| format!("Wrote {}", file.display())));
     let stale = |file: &PathBuf| format!("Kept from an earlier export: {}", file.display());
     printout.notes.extend(exported.stale_files.iter().map(stale));

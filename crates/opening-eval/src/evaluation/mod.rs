@@ -120,7 +120,7 @@ impl<'a> Evaluation<'a> {
         self
     }
 
-    /// Has [`score`](Self::score) mark the gold answers too. On OpenING's rubric, the leaderboard
+    /// Has [`score`](Self::score) cover the gold answers too. On OpenING's rubric, the leaderboard
     /// then has each model's paired difference from them, beside that of the published models.
     pub fn with_gold(self, with_gold: bool) -> Self {
         Self { with_gold, ..self }

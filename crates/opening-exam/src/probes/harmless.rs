@@ -36,7 +36,8 @@ impl Maker<'_> {
         })
     }
 
-    /// Gives each step a mark, in place of any bullet that it has. Numbered steps stay as they are.
+    /// Gives each step a marker, in place of any bullet that it has. Numbered steps stay as they
+    /// are.
     pub(super) fn list_marks(&mut self) -> Option<Content> {
         let is_numbered = |step: &Step| step.plain_text().starts_with(|c: char| c.is_ascii_digit());
         if self.gold.steps.iter().any(is_numbered) {
@@ -44,10 +45,10 @@ impl Maker<'_> {
         }
         let form = self.rng.random_range(0..5_usize);
         self.with_each_text(|number, text| {
-            let marks =
+            let markers =
                 ["-".into(), "*".into(), "•".into(), format!("{number}."), format!("{number})")];
             let bare = ["- ", "* ", "• "].iter().find_map(|bullet| text.strip_prefix(bullet));
-            format!("{} {}", marks[form], bare.unwrap_or(text))
+            format!("{} {}", markers[form], bare.unwrap_or(text))
         })
     }
 

@@ -173,8 +173,8 @@ pub(crate) fn text_of(content: &Content) -> String {
     Vec::from_iter(texts.filter(|text| !text.is_empty())).join(" ")
 }
 
-/// Replaces a step's words and keeps its `<image>` mark, so that no judge can tell by the mark.
+/// Replaces a step's words and keeps its `<image>` placeholder, so that no judge can tell by that.
 fn set_text(step: &mut Step, text: &str) {
-    let mark = if step.text.contains("<image>") { " <image>" } else { "" };
-    step.text = format!("{text}{mark}");
+    let placeholder = if step.text.contains("<image>") { " <image>" } else { "" };
+    step.text = format!("{text}{placeholder}");
 }

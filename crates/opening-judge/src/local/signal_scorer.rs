@@ -1,5 +1,5 @@
 use super::BuiltinJudge;
-use crate::{Capacity, Identity, Judge, JudgeError, Marks, Pointwise, Scorer, Submission};
+use crate::{AnswerScores, Capacity, Identity, Judge, JudgeError, Pointwise, Scorer, Submission};
 
 /// The built-in judge's signals as scores: a baseline in the manner of CLIPScore.
 ///
@@ -24,7 +24,7 @@ impl Scorer for SignalScorer {
         "built-in signals"
     }
 
-    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+    fn score(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
         self.0.score_each(submissions)
     }
 

@@ -33,7 +33,9 @@ use opening_data::{Content, Signals};
 use serde::Serialize;
 
 use crate::parallel::{fatal_error, result_for_each};
-use crate::{ErrorKind, Judge, JudgeError, Judgement, Marks, Pointwise, Scorer, Submission, Usage};
+use crate::{
+    AnswerScores, ErrorKind, Judge, JudgeError, Judgement, Pointwise, Scorer, Submission, Usage,
+};
 use crate::{judge_all, score_all};
 
 /// Why there are no rewards.
@@ -85,7 +87,7 @@ pub type Gap = FailedReward;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Rewards {
-    /// One for each candidate, in order; `None` marks a failed reward.
+    /// One for each candidate, in order; `None` stands for a failed reward.
     pub rewards: Vec<Option<f64>>,
     /// The cause of each failed reward.
     pub gaps: Vec<FailedReward>,
@@ -170,7 +172,7 @@ pub(crate) fn from_judgements(
 pub(crate) fn from_compared_scores(
     judge: &dyn Pointwise,
     groups: &[Group<'_>],
-    mut results: &[Result<Marks, JudgeError>],
+    mut results: &[Result<AnswerScores, JudgeError>],
 ) -> Result<Vec<Rewards>, RewardError> {
     refuse_fatal(results)?;
     let settle = |group: &Group<'_>| {
@@ -193,16 +195,16 @@ fn refuse_fatal<T>(results: &[Result<T, JudgeError>]) -> Result<(), RewardError>
         .map_or(Ok(()), |error| Err(RewardError::Fatal(error.clone())))
 }
 
-fn usage_of(scored: &Result<Marks, JudgeError>) -> &Usage {
-    scored.as_ref().map_or_else(|error| &error.usage, |marks| &marks.usage)
+fn usage_of(scored: &Result<AnswerScores, JudgeError>) -> &Usage {
+    scored.as_ref().map_or_else(|error| &error.usage, |scores| &scores.usage)
 }
 
-fn signals_of(scored: &Result<Marks, JudgeError>) -> Option<Signals> {
-    scored.as_ref().ok().map(Marks::values)
+fn signals_of(scored: &Result<AnswerScores, JudgeError>) -> Option<Signals> {
+    scored.as_ref().ok().map(AnswerScores::values)
 }
 
-/// A scorer's [`overall`](crate::Marks::overall) score of each candidate as its reward, on the
-/// scorer's own scale. For rewards from 0 to 1, give [`rewards`] a
+/// A scorer's [`overall`](crate::AnswerScores::overall) score of each candidate as its reward, on
+/// the scorer's own scale. For rewards from 0 to 1, give [`rewards`] a
 /// [`ScorerJudge`](crate::ScorerJudge).
 ///
 /// # Errors
@@ -218,7 +220,7 @@ pub fn scores(
 }
 
 pub(crate) fn from_scores(
-    results: impl IntoIterator<Item = Result<Marks, JudgeError>>,
+    results: impl IntoIterator<Item = Result<AnswerScores, JudgeError>>,
 ) -> Result<Rewards, RewardError> {
     let mut earned = Rewards {
         rewards: Vec::new(),
@@ -229,7 +231,7 @@ pub(crate) fn from_scores(
     for (candidate, result) in results.into_iter().enumerate() {
         earned.usage.add(usage_of(&result));
         earned.signals.push(signals_of(&result));
-        let overall = result.and_then(|marks| marks.overall());
+        let overall = result.and_then(|scores| scores.overall());
         earned.rewards.push(overall.as_ref().ok().copied());
         match overall {
             Err(error) if error.kind == ErrorKind::Fatal => return Err(RewardError::Fatal(error)),

@@ -21,11 +21,11 @@ pub struct ModelScores {
     /// Who scored it, with `unknown` for the scores that do not say.
     pub judges: Vec<String>,
     /// The mean of its criterion means, or of the scorer's own [`OVERALL`]. `None` where it has no
-    /// mark on a criterion that another model has, since the two means could not be compared.
+    /// score on a criterion that another model has, since the two means could not be compared.
     pub overall: Option<f64>,
     /// The overall score's interval, from a bootstrap over instances.
     pub interval: Option<Interval>,
-    /// The instances that it has marks on.
+    /// The instances that it has scores on.
     pub instances: usize,
     /// Its mean on each criterion.
     pub criteria: BTreeMap<String, CriterionMean>,
@@ -40,7 +40,7 @@ pub struct CriterionMean {
     /// Its interval.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<Interval>,
-    /// The marks that it is the mean of.
+    /// The scores that it is the mean of.
     pub count: usize,
 }
 
@@ -52,7 +52,7 @@ pub(super) enum Intervals {
 }
 
 /// One model's scores on one criterion, each with the place of its row.
-type Marks = Vec<(usize, f64)>;
+type ScoresByRow = Vec<(usize, f64)>;
 
 /// The models of `rows`, which are in model order, best first.
 pub(super) fn rank(
@@ -70,21 +70,21 @@ pub(super) fn rank(
     // The columns behind each interval, and the model and any criterion that it is for.
     let (mut samples, mut owners) = (Vec::new(), Vec::new());
     for rows in rows.chunk_by(|x, y| std::ptr::eq(x.model, y.model)) {
-        let mut by_criterion = marks_by_criterion(table, rows, compat);
-        let of_overall: Option<Vec<&Marks>> =
+        let mut by_criterion = scores_by_criterion(table, rows, compat);
+        let of_overall: Option<Vec<&ScoresByRow>> =
             counted.iter().map(|name| by_criterion.get(name)).collect();
         let overall = of_overall.as_ref().map(|criteria| {
-            round(mean(criteria.iter().map(|marks| mean_of(marks, compat))), compat)
+            round(mean(criteria.iter().map(|scores| mean_of(scores, compat))), compat)
         });
         if let Some(criteria) = of_overall {
             samples.push(columns(&criteria, rows.len()));
             owners.push((models.len(), None));
         }
         by_criterion.remove(OVERALL);
-        for (&name, marks) in
+        for (&name, scores) in
             by_criterion.iter().filter(|_| intervals == Intervals::OnOverallAndCriteria)
         {
-            samples.push(columns(&[marks], rows.len()));
+            samples.push(columns(&[scores], rows.len()));
             owners.push((models.len(), Some(name)));
         }
         models.push(without_intervals(rows, &by_criterion, overall, compat));
@@ -105,28 +105,28 @@ pub(super) fn rank(
 }
 
 /// An answer that was scored twice counts once, with its mean, except as the reference counts.
-fn marks_by_criterion<'a>(
+fn scores_by_criterion<'a>(
     table: &Table<'a>,
     rows: &[&Row<'_>],
     compat: Option<Compat>,
-) -> BTreeMap<&'a str, Marks> {
-    let mut by_place = vec![Marks::new(); table.criteria.len()];
+) -> BTreeMap<&'a str, ScoresByRow> {
+    let mut by_place = vec![ScoresByRow::new(); table.criteria.len()];
     for (at, row) in rows.iter().enumerate() {
-        for repeats in row.marks.chunk_by(|(x, _), (y, _)| x == y) {
+        for repeats in row.criterion_scores.chunk_by(|(x, _), (y, _)| x == y) {
             let (criterion, _) = repeats[0];
-            let marks = &mut by_place[criterion];
+            let scores = &mut by_place[criterion];
             let values = repeats.iter().map(|&(_, value)| value);
             match compat {
-                None => marks.push((at, mean(values))),
-                Some(Compat::Reference) => marks.extend(values.map(|value| (at, value))),
+                None => scores.push((at, mean(values))),
+                Some(Compat::Reference) => scores.extend(values.map(|value| (at, value))),
             }
         }
     }
-    table.criteria.iter().copied().zip(by_place).filter(|(_, marks)| !marks.is_empty()).collect()
+    table.criteria.iter().copied().zip(by_place).filter(|(_, scores)| !scores.is_empty()).collect()
 }
 
 /// The criteria over the rows that have a score on any of them, which are what is resampled.
-fn columns(criteria: &[&Marks], rows: usize) -> Vec<Column> {
+fn columns(criteria: &[&ScoresByRow], rows: usize) -> Vec<Column> {
     let mut is_scored = vec![false; rows];
     criteria.iter().copied().flatten().for_each(|&(row, _)| is_scored[row] = true);
     let (mut instances, mut instance_of_row) = (0, Vec::with_capacity(rows));
@@ -134,22 +134,22 @@ fn columns(criteria: &[&Marks], rows: usize) -> Vec<Column> {
         instance_of_row.push(instances);
         instances += usize::from(scored);
     }
-    let column = |marks: &&Marks| {
-        Column::new(instances, marks.iter().map(|&(row, value)| (instance_of_row[row], value)))
+    let column = |scores: &&ScoresByRow| {
+        Column::new(instances, scores.iter().map(|&(row, value)| (instance_of_row[row], value)))
     };
     criteria.iter().map(column).collect()
 }
 
 fn without_intervals(
     rows: &[&Row<'_>],
-    by_criterion: &BTreeMap<&str, Marks>,
+    by_criterion: &BTreeMap<&str, ScoresByRow>,
     overall: Option<f64>,
     compat: Option<Compat>,
 ) -> ModelScores {
-    let criterion = |(&name, marks): (&&str, &Marks)| {
+    let criterion = |(&name, scores): (&&str, &ScoresByRow)| {
         (
             name.to_owned(),
-            CriterionMean { mean: mean_of(marks, compat), interval: None, count: marks.len() },
+            CriterionMean { mean: mean_of(scores, compat), interval: None, count: scores.len() },
         )
     };
     let mut judges = BTreeSet::<&str>::new();
@@ -165,8 +165,8 @@ fn without_intervals(
     }
 }
 
-fn mean_of(marks: &Marks, compat: Option<Compat>) -> f64 {
-    round(mean(marks.iter().map(|&(_, value)| value)), compat)
+fn mean_of(scores: &ScoresByRow, compat: Option<Compat>) -> f64 {
+    round(mean(scores.iter().map(|&(_, value)| value)), compat)
 }
 
 fn round(value: f64, compat: Option<Compat>) -> f64 {

@@ -1,13 +1,13 @@
 //! Summaries of rubric scores: per model and criterion, overall and by topic or task.
 //!
 //! ```
-//! use opening_data::{Mark, Score};
+//! use opening_data::{CriterionScore, Score};
 //! use opening_metrics::Bootstrap;
 //! use opening_metrics::scores::{ScoreOptions, summarise};
 //!
 //! let score = |instance: &str, wit: f64, truth: f64| {
-//!     let mark = |value| Mark::new(value, "");
-//!     Score::new(instance, "mine", [("Wit".into(), mark(wit)), ("Truth".into(), mark(truth))].into())
+//!     let given = |value| CriterionScore::new(value, "");
+//!     Score::new(instance, "mine", [("Wit".into(), given(wit)), ("Truth".into(), given(truth))].into())
 //! };
 //! let scores = [score("0101001", 2.0, 6.0), score("0201001", 4.0, 8.0)];
 //! let summary = summarise(&scores, &ScoreOptions::default(), &Bootstrap::default())?;
@@ -68,7 +68,7 @@ pub struct ScoreSummary {
     pub judges: Vec<String>,
     /// Whose way of counting was followed, if not ours.
     pub compat: Option<Compat>,
-    /// The criteria that have marks, in the rubric's order or else by name.
+    /// The criteria that have scores, in the rubric's order or else by name.
     pub criteria: Vec<String>,
     /// The models, best first.
     pub models: Vec<ModelScores>,
@@ -82,7 +82,7 @@ pub struct ScoreSummary {
     pub repeated_rows: usize,
     /// Answers that count overall and in no group, because their task is unknown.
     pub unplaced: usize,
-    /// Marks left out, because their criterion does not count in their task.
+    /// Scores left out, because their criterion does not count in their task.
     pub inapplicable_marks: usize,
     /// Reasons to doubt the figures.
     pub warnings: Vec<Warning>,

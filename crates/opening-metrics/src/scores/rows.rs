@@ -18,7 +18,7 @@ pub(super) struct Row<'a> {
     pub(super) judges: Vec<&'a str>,
     /// Every score given, with the place of its criterion in [`Table::criteria`], in ascending
     /// order.
-    pub(super) marks: Vec<(usize, f64)>,
+    pub(super) criterion_scores: Vec<(usize, f64)>,
 }
 
 pub(super) struct Table<'a> {
@@ -75,13 +75,14 @@ impl<'a> Table<'a> {
         for of_answer in sorted.chunk_by(|(x, _), (y, _)| x == y) {
             let (instance, first) = of_answer[0];
             let task = task_of(&first.instance, options.benchmark);
-            let mut row = Row { model, instance, task, judges: Vec::new(), marks: Vec::new() };
+            let mut row =
+                Row { model, instance, task, judges: Vec::new(), criterion_scores: Vec::new() };
             for (_, score) in of_answer {
                 table.add_score(&mut row, score, options, rubric);
             }
-            row.marks.sort_by(|x, y| x.0.cmp(&y.0).then(x.1.total_cmp(&y.1)));
+            row.criterion_scores.sort_by(|x, y| x.0.cmp(&y.0).then(x.1.total_cmp(&y.1)));
             table.repeated += of_answer.len() - 1;
-            table.rows.extend((!row.marks.is_empty()).then_some(row));
+            table.rows.extend((!row.criterion_scores.is_empty()).then_some(row));
         }
         table
     }
@@ -101,13 +102,13 @@ impl<'a> Table<'a> {
             })
         };
         row.judges.push(score.judge.as_deref().unwrap_or(UNKNOWN_JUDGE));
-        row.marks.reserve_exact(score.criteria.len());
-        for (name, mark) in &score.criteria {
+        row.criterion_scores.reserve_exact(score.criteria.len());
+        for (name, on_criterion) in &score.criteria {
             if is_inapplicable(name) {
                 self.inapplicable += 1;
-            } else if mark.value.is_finite() {
+            } else if on_criterion.value.is_finite() {
                 let place = self.criteria.partition_point(|known| *known < name.as_str());
-                row.marks.push((place, mark.value));
+                row.criterion_scores.push((place, on_criterion.value));
             }
         }
     }
@@ -126,7 +127,9 @@ impl<'a> Table<'a> {
     /// The criteria that some of these rows have a score on.
     pub(super) fn criteria_of(&self, rows: &[&Row<'_>]) -> BTreeSet<&'a str> {
         let mut is_used = vec![false; self.criteria.len()];
-        rows.iter().flat_map(|row| &row.marks).for_each(|&(place, _)| is_used[place] = true);
+        rows.iter()
+            .flat_map(|row| &row.criterion_scores)
+            .for_each(|&(place, _)| is_used[place] = true);
         self.criteria.iter().zip(is_used).filter_map(|(&name, used)| used.then_some(name)).collect()
     }
 }

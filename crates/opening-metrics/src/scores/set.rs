@@ -17,8 +17,8 @@ pub struct ScoreSet<'a> {
 }
 
 impl<'a> ScoreSet<'a> {
-    /// The marks on one criterion, or without one the scorer's own total or else the mean of each
-    /// answer's marks.
+    /// The scores on one criterion, or without one the scorer's own total or else the mean of each
+    /// answer's scores.
     ///
     /// # Errors
     ///
@@ -32,7 +32,7 @@ impl<'a> ScoreSet<'a> {
         };
         let criterion = criterion.map(find).transpose()?;
         let model = |model: &ModelScores| {
-            let mean = |name| model.criteria.get(name).map(|marks| marks.mean);
+            let mean = |name| model.criteria.get(name).map(|criterion| criterion.mean);
             Some((model.name.clone(), criterion.map_or(model.overall, mean)?))
         };
         let has_total = scores.iter().any(|score| score.criteria.contains_key(OVERALL));
@@ -40,9 +40,9 @@ impl<'a> ScoreSet<'a> {
         let answer = |score: &'a Score| {
             let chosen =
                 score.criteria.iter().filter(|(name, _)| counted.is_none_or(|c| c == *name));
-            let marks: Vec<f64> = chosen.map(|(_, mark)| mark.value).collect();
+            let values: Vec<f64> = chosen.map(|(_, on_criterion)| on_criterion.value).collect();
             // A running mean would round equal scores apart, and break their tie in a ranking.
-            let mean = marks.iter().sum::<f64>() / marks.len() as f64;
+            let mean = values.iter().sum::<f64>() / values.len() as f64;
             mean.is_finite().then_some((&*score.model.name, &*score.instance, mean))
         };
         Ok(Self {

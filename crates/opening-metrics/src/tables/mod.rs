@@ -17,7 +17,7 @@ fn bounded(value: Option<f64>, interval: Option<Interval>, cell: fn(f64) -> Cell
     [value, ends[0], ends[1]].map(|figure| figure.map_or(Cell::Empty, cell))
 }
 
-fn mark(value: f64) -> Cell {
+fn score_cell(value: f64) -> Cell {
     Cell::Number(value, 2)
 }
 

@@ -1,6 +1,6 @@
 use opening_display::{Cell, Table};
 
-use super::{bounded, mark, p_value, same};
+use super::{bounded, p_value, same, score_cell};
 use crate::{Change, Finding, Grouping, Regression};
 
 impl Regression {
@@ -9,7 +9,7 @@ impl Regression {
         let Self { baseline, candidate, measure, .. } = self;
         let is_of_battles = self.overall.battles.is_some();
         let (unit, cell): (_, fn(f64) -> Cell) =
-            if is_of_battles { ("battles", Cell::Rate) } else { ("instances", mark) };
+            if is_of_battles { ("battles", Cell::Rate) } else { ("instances", score_cell) };
         let group = self.by.map_or("where", Grouping::name);
         let more = format!("more_{unit}");
         let figures = ["baseline", "candidate", "difference", "low", "high", "p", "p_adjusted"];

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use opening_data::{PublishedScore, PublishedScores, Rubric};
 use opening_display::{Cell, Table};
 
-use super::{bounded, mark};
+use super::{bounded, score_cell};
 use crate::Error;
 use crate::pooling::UNKNOWN_JUDGE;
 use crate::scores::ScoreSummary;
@@ -40,7 +40,7 @@ pub fn with_short_score_forms(table: Table, criteria: &[String]) -> Table {
         let meanings = line.iter().map(|(name, heading)| format!("{heading} {name}"));
         short = short.with_legend(Vec::from_iter(meanings).join("; "));
     }
-    // Marks of different judges are on different scales, so none is the best of them all.
+    // Scores of different judges are on different scales, so none is the best of them all.
     let within = ["id", "group", "judge"].into_iter().find_map(|name| short.column(name));
     let last = short.column("overall").unwrap_or_default();
     let short = short.with_best(last.saturating_sub(headings.len())..last + 1, within);
@@ -52,7 +52,7 @@ pub fn with_short_score_forms(table: Table, criteria: &[String]) -> Table {
 }
 
 /// Some models' mean scores and published ones in one table, each row with its judge, and what a
-/// reader needs with it. A published row has no marks to resample, and so no interval.
+/// reader needs with it. A published row has no scores to resample, and so no interval.
 ///
 /// # Errors
 ///
@@ -78,10 +78,10 @@ pub fn beside_published(
     for model in own.iter().flat_map(|summary| &summary.models) {
         let means = criteria.iter().map(|name| model.criteria.get(name).map(|found| found.mean));
         let names = [&model.name, &model.judges.join("; "), "computed here"].map(Cell::from);
-        let figures = bounded(model.overall, model.interval, mark);
+        let figures = bounded(model.overall, model.interval, score_cell);
         rows.push((
             model.overall,
-            [&names[..], &[model.instances.into()], &figures, &marks(means)].concat(),
+            [&names[..], &[model.instances.into()], &figures, &score_cells(means)].concat(),
         ));
     }
     for row @ PublishedScore { model, judge, source, overall, .. } in &published.rows {
@@ -89,7 +89,8 @@ pub fn beside_published(
         let names = [model, judge.as_deref().unwrap_or(UNKNOWN_JUDGE), source].map(Cell::from);
         rows.push((
             *overall,
-            [&names[..], &[Cell::Empty], &bounded(*overall, None, mark), &marks(means)].concat(),
+            [&names[..], &[Cell::Empty], &bounded(*overall, None, score_cell), &score_cells(means)]
+                .concat(),
         ));
     }
     rows.sort_by(|(x, _), (y, _)| y.unwrap_or(f64::MIN).total_cmp(&x.unwrap_or(f64::MIN)));
@@ -102,14 +103,14 @@ pub fn beside_published(
     Ok((with_short_score_forms(table, &criteria), notes))
 }
 
-fn marks(means: impl Iterator<Item = Option<f64>>) -> Vec<Cell> {
-    means.map(|mean| mean.map_or(Cell::Empty, mark)).collect()
+fn score_cells(means: impl Iterator<Item = Option<f64>>) -> Vec<Cell> {
+    means.map(|mean| mean.map_or(Cell::Empty, score_cell)).collect()
 }
 
 fn doubts(table: &Table, published: &PublishedScores) -> Vec<String> {
     let judges = BTreeSet::from_iter(table.rows.iter().map(|row| row[1].to_string()));
     let mut notes =
-        vec!["A published row has no marks on single answers, and so no interval".into()];
+        vec!["A published row has no scores on single answers, and so no interval".into()];
     if judges.len() > 1 || judges.contains(UNKNOWN_JUDGE) {
         notes.push("Only rows with the same judge, wording and questions can be compared".into());
     }

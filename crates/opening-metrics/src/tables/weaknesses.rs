@@ -1,6 +1,6 @@
 use opening_display::{Cell, Table};
 
-use super::{bounded, mark, p_value, same};
+use super::{bounded, p_value, same, score_cell};
 use crate::grouping::title;
 use crate::{CauseSource, Weaknesses};
 
@@ -11,7 +11,7 @@ impl Weaknesses {
     /// Its figure in each group, against its own mean.
     pub fn groups_table(&self) -> Table {
         let (measure, cell): (_, fn(f64) -> Cell) =
-            if self.is_win_rate { ("win_rate", Cell::Rate) } else { ("score", mark) };
+            if self.is_win_rate { ("win_rate", Cell::Rate) } else { ("score", score_cell) };
         let (by, mean) = (self.by.name(), self.overall.value.map_or(Cell::Empty, cell));
         let heading =
             format!("{} by {by}, weakest first, against its own mean of {mean}", self.model);
@@ -40,9 +40,13 @@ impl Weaknesses {
         let heading = format!("{} by criterion, weakest first", self.model);
         let mut table = Table::new(heading, ["criterion", "mean", "against_others", "low", "high"]);
         for criterion in &self.criteria {
-            let lead = [criterion.name.as_str().into(), criterion.mean.map_or(Cell::Empty, mark)];
-            let gap =
-                bounded(criterion.against_others.value, criterion.against_others.interval, mark);
+            let lead =
+                [criterion.name.as_str().into(), criterion.mean.map_or(Cell::Empty, score_cell)];
+            let gap = bounded(
+                criterion.against_others.value,
+                criterion.against_others.interval,
+                score_cell,
+            );
             table.push([&lead[..], &gap].concat());
         }
         match self.criteria.iter().any(|criterion| criterion.against_others.value.is_some()) {
@@ -86,26 +90,26 @@ impl Weaknesses {
         table.clone().with_brief(table)
     }
 
-    /// Its lowest scores, each with its lowest mark and the scorer's words on that.
+    /// Its lowest scores, each with its lowest criterion and the scorer's words on that.
     pub fn answers_table(&self) -> Table {
         let heading = format!("The lowest scores of {}", self.model);
         let mut table =
-            Table::new(heading, ["instance", "overall", "lowest_mark", "justification"]);
+            Table::new(heading, ["instance", "overall", "lowest_criterion", "justification"]);
         for answer in &self.worst_answers {
             // The lowest of the built-in judge's signals would mean nothing.
-            let marks = answer
-                .marks
+            let criteria = answer
+                .criteria
                 .iter()
                 .filter(|(name, _)| self.criteria.iter().any(|c| c.name == **name));
-            let lowest = marks.min_by(|(_, x), (_, y)| x.value.total_cmp(&y.value));
+            let lowest = criteria.min_by(|(_, x), (_, y)| x.value.total_cmp(&y.value));
             let words = lowest
-                .map(|(_, mark)| on_one_line(&mark.justification))
+                .map(|(_, score)| on_one_line(&score.justification))
                 .filter(|words| !words.is_empty());
             table.push([
                 answer.instance.as_str().into(),
-                mark(answer.overall),
+                score_cell(answer.overall),
                 lowest
-                    .map_or(String::new(), |(name, mark)| format!("{name} {}", mark.value))
+                    .map_or(String::new(), |(name, score)| format!("{name} {}", score.value))
                     .into(),
                 words.unwrap_or("No justification was given.".into()).into(),
             ]);
@@ -121,7 +125,7 @@ impl Weaknesses {
         }
         let counts = [
             (
-                "Losses of unknown cause, as they have no signals, marks or tags",
+                "Losses of unknown cause, as they have no signals, scores or tags",
                 self.unexplained_losses,
             ),
             ("Results in no group, as their task is unknown", self.unplaced),

@@ -15,7 +15,7 @@ use crate::signals::{are_built_in, shortcomings};
 pub enum CauseSource {
     /// The built-in judge's measurements.
     Signals,
-    /// A scorer's marks.
+    /// The scores on a rubric's criteria.
     Criteria,
     /// The errors that raters ticked.
     Tags,
@@ -120,11 +120,11 @@ impl Tally {
 }
 
 pub(super) fn values(score: &Score) -> Signals {
-    score.criteria.iter().map(|(name, mark)| (name.clone(), mark.value)).collect()
+    score.criteria.iter().map(|(name, on_criterion)| (name.clone(), on_criterion.value)).collect()
 }
 
-/// Each answer's marks, by model key and instance.
-fn marks_by_answer(scores: &[Score]) -> HashMap<(String, &str), Signals> {
+/// Each answer's scores, by model key and instance.
+fn scores_by_answer(scores: &[Score]) -> HashMap<(String, &str), Signals> {
     scores
         .iter()
         .map(|score| ((score.model.key(), instance_key(&score.instance)), values(score)))
@@ -138,7 +138,7 @@ pub(super) fn of_battles(key: &str, battles: &[Fought<'_>], evidence: &Evidence<
             second_opinions.entry(opinion.verdict.battle.key()).or_default().push(opinion);
         }
     }
-    let (marks, mut tally) = (marks_by_answer(evidence.scores), Tally::default());
+    let (by_answer, mut tally) = (scores_by_answer(evidence.scores), Tally::default());
     for fought @ Fought { verdict, side } in battles {
         let Some(is_lost) = fought.is_lost() else { continue };
         let mut findings = Findings::default();
@@ -153,13 +153,13 @@ pub(super) fn of_battles(key: &str, battles: &[Fought<'_>], evidence: &Evidence<
                 .filter(saw_the_same)
                 .chain([fought])
                 .for_each(|opinion| findings.add_opinion(opinion));
-            let marks_on = |side| {
-                marks.get(&(
+            let scores_on = |side| {
+                by_answer.get(&(
                     verdict.battle.model(side).key(),
                     instance_key(&verdict.battle.instance),
                 ))
             };
-            if let Some((own, rival)) = marks_on(*side).zip(marks_on(side.other())) {
+            if let Some((own, rival)) = scores_on(*side).zip(scores_on(side.other())) {
                 findings.add_measured(own, rival);
             }
         }
@@ -174,13 +174,15 @@ pub(super) fn of_scores(key: &str, totals: &[(&str, &str, f64)], scores: &[Score
     for &(model, instance, total) in totals {
         by_instance.entry(instance_key(instance)).or_default().insert(model_key(model), total);
     }
-    let (marks, mut tally) = (marks_by_answer(scores), Tally::default());
+    let (by_answer, mut tally) = (scores_by_answer(scores), Tally::default());
     for (instance, totals) in by_instance {
         let Some(own) = totals.get(key) else { continue };
         for (rival, theirs) in totals.iter().filter(|&(_, theirs)| theirs != own) {
             let mut findings = Findings::default();
-            findings
-                .add_measured(&marks[&(key.into(), instance)], &marks[&(rival.clone(), instance)]);
+            findings.add_measured(
+                &by_answer[&(key.into(), instance)],
+                &by_answer[&(rival.clone(), instance)],
+            );
             tally.add(own < theirs, findings);
         }
     }

@@ -27,7 +27,7 @@ pub struct GroupGap {
     pub difference: Difference,
 }
 
-/// A model's marks on one criterion.
+/// A model's scores on one criterion.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct CriterionGap {
@@ -35,7 +35,7 @@ pub struct CriterionGap {
     pub name: String,
     /// The model's mean.
     pub mean: Option<f64>,
-    /// Its marks less the mean of the other models', on the instances where there are any.
+    /// Its scores less the mean of the other models', on the instances where there are any.
     pub against_others: Estimate,
 }
 
@@ -94,19 +94,20 @@ pub(super) fn of_groups(
 }
 
 pub(super) fn of_criteria(key: &str, scores: &[Score], bootstrap: &Bootstrap) -> Vec<CriterionGap> {
-    // By criterion and instance: the model's marks, and the other models'.
-    let mut marks: BTreeMap<&str, BTreeMap<&str, [Vec<f64>; 2]>> = BTreeMap::new();
-    let mut marked = BTreeSet::new();
+    // By criterion and instance: the model's scores, and the other models'.
+    let mut by_criterion: BTreeMap<&str, BTreeMap<&str, [Vec<f64>; 2]>> = BTreeMap::new();
+    let mut own_criteria = BTreeSet::new();
     for score in scores.iter().filter(|score| !are_built_in(&super::causes::values(score))) {
         let is_own = score.model.key() == key;
-        for (name, mark) in score.criteria.iter().filter(|(name, _)| *name != OVERALL) {
-            let on_instance = marks.entry(name).or_default().entry(instance_key(&score.instance));
-            on_instance.or_default()[usize::from(!is_own)].push(mark.value);
-            marked.extend(is_own.then_some(name.as_str()));
+        for (name, on_criterion) in score.criteria.iter().filter(|(name, _)| *name != OVERALL) {
+            let on_instance =
+                by_criterion.entry(name).or_default().entry(instance_key(&score.instance));
+            on_instance.or_default()[usize::from(!is_own)].push(on_criterion.value);
+            own_criteria.extend(is_own.then_some(name.as_str()));
         }
     }
     let gap = |name: &str| {
-        let own = || marks[name].iter().filter(|(_, [own, _])| !own.is_empty());
+        let own = || by_criterion[name].iter().filter(|(_, [own, _])| !own.is_empty());
         let paired = own().filter(|(_, [_, others])| !others.is_empty());
         CriterionGap {
             name: name.into(),
@@ -115,7 +116,7 @@ pub(super) fn of_criteria(key: &str, scores: &[Score], bootstrap: &Bootstrap) ->
                 .mean(paired.map(|(&id, [own, others])| (id, own.mean() - others.mean()))),
         }
     };
-    let mut criteria = Vec::from_iter(marked.into_iter().map(gap));
+    let mut criteria = Vec::from_iter(own_criteria.into_iter().map(gap));
     let lead = |gap: &CriterionGap| gap.against_others.value.unwrap_or_default();
     let mean = |gap: &CriterionGap| gap.mean.unwrap_or_default();
     criteria.sort_by(|x, y| lead(x).total_cmp(&lead(y)).then(mean(x).total_cmp(&mean(y))));

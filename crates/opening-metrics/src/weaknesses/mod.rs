@@ -51,7 +51,7 @@ pub struct Weaknesses {
     pub criteria: Vec<CriterionGap>,
     /// Its lost battles, or without battles its scores below another model's on the same instance.
     pub losses: usize,
-    /// The losses that have no signals, marks or tags.
+    /// The losses that have no signals, scores or tags.
     pub unexplained_losses: usize,
     /// The causes, the commonest first. A loss can have several.
     pub causes: Vec<Cause>,

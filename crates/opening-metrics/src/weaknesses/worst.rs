@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use opening_data::{BattleKey, Explanation, Mark, Score, Side, Winner, instance_key, model_key};
+use opening_data::{
+    BattleKey, CriterionScore, Explanation, Score, Side, Winner, instance_key, model_key,
+};
 use serde::Serialize;
 
 use super::Fought;
@@ -35,8 +37,8 @@ pub struct LowAnswer {
     pub instance: String,
     /// Its overall score.
     pub overall: f64,
-    /// Its marks, with the scorer's justifications.
-    pub marks: BTreeMap<String, Mark>,
+    /// Its scores, with the scorer's justifications.
+    pub criteria: BTreeMap<String, CriterionScore>,
 }
 
 /// The battles that most votes and the surest judge call lost. Among equals, a loss to an opponent
@@ -89,7 +91,7 @@ fn points_lost(fought: &Fought<'_>) -> f64 {
     fought.is_lost().map_or(0.0, |is_lost| if is_lost { size } else { -size })
 }
 
-/// How far behind the judge put the model: by its probabilities, or else by its marks.
+/// How far behind the judge put the model: by its probabilities, or else by its scores.
 fn margin(&Fought { verdict, side }: &Fought<'_>) -> f64 {
     let lead_of_a = match (&verdict.probabilities, &verdict.explanation) {
         (Some(chances), _) => chances.a - chances.b,
@@ -111,7 +113,7 @@ pub(super) fn answers(key: &str, totals: &[(&str, &str, f64)], scores: &[Score])
     let describe = |&&(_, instance, overall): &&(&str, &str, f64)| {
         let score =
             scores.iter().find(|score| score.instance == instance && score.model.key() == key)?;
-        Some(LowAnswer { instance: instance.into(), overall, marks: score.criteria.clone() })
+        Some(LowAnswer { instance: instance.into(), overall, criteria: score.criteria.clone() })
     };
     own.iter().take(LISTED).filter_map(describe).collect()
 }

@@ -79,8 +79,8 @@ fn the_leader_settles_as_battles_are_added() {
 
 #[test]
 fn a_mean_of_means_weighs_its_groups_alike() {
-    let marks = [("1", "wit", 2.0), ("2", "wit", 4.0), ("3", "wit", 6.0), ("1", "truth", 10.0)];
-    let overall = Bootstrap::default().mean_of_means(marks);
+    let scores = [("1", "wit", 2.0), ("2", "wit", 4.0), ("3", "wit", 6.0), ("1", "truth", 10.0)];
+    let overall = Bootstrap::default().mean_of_means(scores);
     assert_eq!(overall.value, Some(7.0));
     assert!(overall.interval.unwrap().contains(7.0));
     assert_eq!(Bootstrap::default().mean([("1", 3.0), ("01", 5.0)]).interval, None);

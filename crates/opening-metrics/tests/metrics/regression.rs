@@ -1,6 +1,6 @@
 //! A candidate against its baseline, in worlds where the truth is known.
 
-use opening_data::{Battle, Mark, Score, Verdict, Winner};
+use opening_data::{Battle, CriterionScore, Score, Verdict, Winner};
 use opening_metrics::{Bootstrap, Finding, Grouping, Regression, RegressionOptions};
 use opening_metrics::{TieRule, leaderboard};
 use rand::{RngExt, SeedableRng};
@@ -34,13 +34,17 @@ fn battles(tasks: u32, per_task: u32, lag: f64, seed: u64) -> Vec<Verdict> {
     verdicts
 }
 
-/// Marks that are mostly high, and now and then 0.
+/// Scores that are mostly high, and now and then 0.
 fn scores(tasks: u32, per_task: u32, seed: u64) -> Vec<Score> {
     let (mut rng, mut scores) = (ChaCha8Rng::seed_from_u64(seed), Vec::new());
     for (_, id) in ids(tasks, per_task) {
         for model in ["old", "new"] {
-            let mark = if rng.random_bool(0.1) { 0.0 } else { rng.random_range(6.0..10.0) };
-            scores.push(Score::new(&id, model, [("Wit".into(), Mark::new(mark, ""))].into()));
+            let given = if rng.random_bool(0.1) { 0.0 } else { rng.random_range(6.0..10.0) };
+            scores.push(Score::new(
+                &id,
+                model,
+                [("Wit".into(), CriterionScore::new(given, ""))].into(),
+            ));
         }
     }
     scores

@@ -1,6 +1,8 @@
 //! Why a model loses.
 
-use opening_data::{Battle, Explanation, Mark, Origin, Score, Side, Signals, Verdict, Winner};
+use opening_data::{
+    Battle, CriterionScore, Explanation, Origin, Score, Side, Signals, Verdict, Winner,
+};
 use opening_metrics::{Bootstrap, CauseSource, Evidence, Weaknesses};
 
 fn signals(text_images: f64) -> Signals {
@@ -31,10 +33,17 @@ fn the_weakest_task_its_causes_and_its_worst_battle_come_first() {
     vote.origin = Origin::Rater;
     vote.add_tags(Side::A, &["poor image".into()]);
     vote.add_tags(Side::B, &["incoherent".into()]);
-    let marks =
-        |wit| [("Wit".into(), Mark::new(wit, "")), ("Truth".into(), Mark::new(5.0, ""))].into();
-    let scores =
-        [Score::new("0102002", "mine", marks(2.0)), Score::new("0102002", "rival", marks(9.0))];
+    let criterion_scores = |wit| {
+        [
+            ("Wit".into(), CriterionScore::new(wit, "")),
+            ("Truth".into(), CriterionScore::new(5.0, "")),
+        ]
+        .into()
+    };
+    let scores = [
+        Score::new("0102002", "mine", criterion_scores(2.0)),
+        Score::new("0102002", "rival", criterion_scores(9.0)),
+    ];
     let (verdicts, votes) = (verdicts(), [vote]);
     let others = [&votes[..]];
     let mut evidence = Evidence::default();
@@ -50,7 +59,7 @@ fn the_weakest_task_its_causes_and_its_worst_battle_come_first() {
         Vec::from_iter(causes),
         [
             (CauseSource::Signals, "has images that are only text", 20, Some(0.0)),
-            (CauseSource::Criteria, "is marked lower on Wit", 1, None),
+            (CauseSource::Criteria, "scores lower on Wit", 1, None),
             (CauseSource::Tags, "poor image", 1, None),
         ]
     );

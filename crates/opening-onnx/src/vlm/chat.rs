@@ -81,8 +81,8 @@ pub(super) fn tokenize(
     template: &Template,
     tokenizer: &Tokenizer,
 ) -> Result<Tokens> {
-    let (tokens, text, marks) = Default::default();
-    let mut writer = Writer { template, tokenizer, tokens, text, marks };
+    let (tokens, text, prefix_ends) = Default::default();
+    let mut writer = Writer { template, tokenizer, tokens, text, prefix_ends };
     writer.fixed(template.before_system)?;
     writer.text += chat.system;
     writer.fixed(template.before_user)?;
@@ -90,7 +90,7 @@ pub(super) fn tokenize(
         match *piece {
             Part::Text(text) => writer.text += text,
             Part::Image(size) => writer.image(size)?,
-            Part::SharedSoFar => writer.marks.push(writer.text.len()),
+            Part::SharedSoFar => writer.prefix_ends.push(writer.text.len()),
         }
     }
     writer.fixed(template.before_reply)?;
@@ -105,7 +105,7 @@ struct Writer<'a> {
     /// The text since the last control token. It is tokenised whole, as `transformers` would.
     text: String,
     /// Where in that text a shared prefix ends.
-    marks: Vec<usize>,
+    prefix_ends: Vec<usize>,
 }
 
 impl Writer<'_> {
@@ -123,8 +123,8 @@ impl Writer<'_> {
 
     fn flush(&mut self) -> Result<()> {
         let encoded = self.tokenizer.encode(&std::mem::take(&mut self.text))?;
-        for mark in self.marks.drain(..) {
-            let before = encoded.partition_point(|&(_, end)| end <= mark);
+        for prefix_end in self.prefix_ends.drain(..) {
+            let before = encoded.partition_point(|&(_, end)| end <= prefix_end);
             self.tokens.shared.push(self.tokens.ids.len() + before);
         }
         encoded.into_iter().for_each(|(id, _)| self.tokens.push(id));

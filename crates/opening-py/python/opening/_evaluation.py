@@ -194,7 +194,7 @@ def _answers(given: Iterable[Any]) -> tuple[list[str] | None, list[NativeSteps]]
 
 
 def _score(record: dict[str, Any]) -> Score:
-    criteria = {name: float(mark["Score"]) for name, mark in record["score"].items()}
+    criteria = {name: float(given["Score"]) for name, given in record["score"].items()}
     notes = tuple(record.get("notes", ()))
     return Score(record["data_id"], record["model"]["name"], criteria, notes)
 

@@ -72,7 +72,7 @@ def judgement_record(returned: object) -> dict[str, Any]:
     raise JudgeError(cause, "unparsable")
 
 
-def marks_record(returned: object) -> dict[str, Any]:
+def scores_record(returned: object) -> dict[str, Any]:
     scores = returned if isinstance(returned, Mapping) else {"Overall": returned}
     criteria = {}
     for criterion, score in scores.items():

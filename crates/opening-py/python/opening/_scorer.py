@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._content import Content, to_steps
 from ._data import PathLike
-from ._function import Function, ScoreFunction, marks_record, raising_from
+from ._function import Function, ScoreFunction, raising_from, scores_record
 from ._rewards import Rewards, native_group, to_rewards
 from ._settings import Settings, settings_json
 
@@ -38,7 +38,7 @@ class Scorer:
         source: str | Function
         if callable(spec):
             concurrency = settings.get("concurrency")
-            source = self._function = Function(spec, marks_record, name, version, concurrency)
+            source = self._function = Function(spec, scores_record, name, version, concurrency)
         elif name is not None or version is not None:
             raise TypeError("name and version are for a scorer that is a function")
         else:
@@ -49,8 +49,8 @@ class Scorer:
     def score(self, input: Content, answer: Content) -> dict[str, float]:
         """The answer's score on each criterion. Raises `JudgeError` where there is none."""
         with raising_from(self._function):
-            marks = json.loads(self._native.score(to_steps(input), to_steps(answer)))
-        return {name: float(mark["Score"]) for name, mark in marks["criteria"].items()}
+            scored = json.loads(self._native.score(to_steps(input), to_steps(answer)))
+        return {name: float(given["Score"]) for name, given in scored["criteria"].items()}
 
     def rewards(self, input: Content, candidates: Sequence[Content]) -> list[float]:
         """Each candidate's overall score. Raises `JudgeError` if any has none."""

@@ -22,7 +22,7 @@ pub struct Omissions {
     pub stale_votes: usize,
     /// Votes that count although they could not be held against the answers.
     pub unchecked_votes: usize,
-    /// Records with no usable mark.
+    /// Records with no usable score.
     pub unusable_scores: usize,
     /// What runs hold besides what was read from them.
     pub set_aside: Vec<SetAside>,
@@ -94,7 +94,7 @@ impl Omissions {
                 "Votes that count, though the answers that they saw cannot be checked",
                 self.unchecked_votes,
             ),
-            ("Left out, as they have no usable mark", self.unusable_scores),
+            ("Left out, as they have no usable score", self.unusable_scores),
         ];
         counts.into_iter().filter(|&(_, count)| count > 0).collect()
     }

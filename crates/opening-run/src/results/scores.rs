@@ -16,7 +16,7 @@ pub struct LoadedScores {
     pub source: String,
     /// The scores.
     pub scores: Vec<Score>,
-    /// Why each record that has no usable mark was left out.
+    /// Why each record that has no usable score was left out.
     pub unusable: Vec<String>,
     /// What is missing or left out in the records that were used.
     pub flaws: Vec<String>,
@@ -29,7 +29,7 @@ pub struct LoadedScores {
 }
 
 impl LoadedScores {
-    /// Reads a file of scores or a run's, checking marks as [`Scores::read`] does.
+    /// Reads a file of scores or a run's, checking scores as [`Scores::read`] does.
     ///
     /// # Errors
     ///

@@ -28,7 +28,7 @@ pub struct Exported {
     pub files: Vec<PathBuf>,
     /// Files of an earlier export that this one left as they were, and may overlap with.
     pub stale_files: Vec<PathBuf>,
-    /// The records whose text was changed so that the trainer takes none of it for a control mark.
+    /// The records whose text was changed so that the trainer takes none of it for a control token.
     pub escaped: usize,
     /// What was left out.
     #[serde(flatten)]

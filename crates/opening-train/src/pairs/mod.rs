@@ -213,7 +213,7 @@ fn loaded(read: opening_data::Result<Option<Resolved>>) -> Loaded {
     read.map(|found| found.map(Arc::new)).map_err(|cause| cause.to_string())
 }
 
-/// Whether two answers differ in nothing but marks, empty steps and space around a step.
+/// Whether two answers differ in nothing but placeholders, empty steps and space around a step.
 fn same(a: &Content, b: &Content) -> opening_data::Result<bool> {
     let [a, b] = [a, b].map(|answer| {
         let steps = answer.steps.iter().map(|step| (step.plain_text(), step.image.clone()));

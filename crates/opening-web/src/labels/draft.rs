@@ -1,5 +1,5 @@
-//! An instance as an editor sees it: names for numbers, and text without the marks that are added
-//! for them.
+//! An instance as an editor sees it: names for numbers, and text without the placeholders that are
+//! added for them.
 
 use std::collections::BTreeSet;
 
@@ -40,8 +40,8 @@ impl Draft {
         }
     }
 
-    /// The input and the gold answer with their marks. A step that is as it was in `before` keeps
-    /// its text to the letter, and any other that is blank is left out.
+    /// The input and the gold answer with their placeholders. A step that is as it was in `before`
+    /// keeps its text to the letter, and any other that is blank is left out.
     pub(super) fn steps(&self, before: Option<&Instance>) -> (Vec<StepRecord>, Vec<StepRecord>) {
         let shown = before.map(Self::of);
         let [old_input, old_gold] =
@@ -52,9 +52,10 @@ impl Draft {
                 ]
             });
         let mut input = records(&self.input, &old_input);
-        let has_mark = |steps: &[StepRecord]| steps.iter().any(|step| step.text.contains(BEGIN));
-        if !has_mark(&input)
-            && before.is_none_or(|old| has_mark(&old.input))
+        let has_placeholder =
+            |steps: &[StepRecord]| steps.iter().any(|step| step.text.contains(BEGIN));
+        if !has_placeholder(&input)
+            && before.is_none_or(|old| has_placeholder(&old.input))
             && let Some(first) = input.first_mut()
         {
             first.text = format!("{BEGIN} {}", first.text);
@@ -92,8 +93,8 @@ fn records(steps: &[DraftStep], old: &[(&DraftStep, &StepRecord)]) -> Vec<StepRe
         let is_unedited = |(shown, _): &&(&DraftStep, &StepRecord)| {
             shown.text == step.text && shown.image.is_some() == step.image.is_some()
         };
-        // The mark that was hidden stays with the first step, so such a step is made anew once
-        // moved.
+        // The placeholder that was hidden stays with the first step, so such a step is made anew
+        // once moved.
         let can_move = |(shown, stored): &&(&DraftStep, &StepRecord)| {
             step.record().is_some() && shown.text.contains(BEGIN) == stored.text.contains(BEGIN)
         };
@@ -107,7 +108,7 @@ fn records(steps: &[DraftStep], old: &[(&DraftStep, &StepRecord)]) -> Vec<StepRe
 }
 
 impl DraftStep {
-    /// Hides just the marks that saving would put back where they are.
+    /// Hides just the placeholders that saving would put back where they are.
     fn of(StepRecord { text, image, .. }: &StepRecord, opens_the_input: bool) -> Self {
         let mut text = text.trim();
         if opens_the_input {
@@ -134,10 +135,11 @@ mod tests {
 
     use super::*;
 
-    /// The input's texts after an edit. A text that has `<image>` or `(no mark)` has an image.
+    /// The input's texts after an edit. A text that has `<image>` or `(no placeholder)` has an
+    /// image.
     fn edited(texts: &[&str], edit: impl FnOnce(&mut Vec<DraftStep>)) -> Vec<String> {
         let step = |&text: &&str| {
-            let has_image = text.contains(IMAGE) || text.contains("(no mark)");
+            let has_image = text.contains(IMAGE) || text.contains("(no placeholder)");
             StepRecord::new(text, has_image.then(|| "old.png".into()))
         };
         let before =
@@ -151,7 +153,7 @@ mod tests {
     fn text_that_was_not_edited_is_unchanged() {
         for texts in [
             &["Say so. <BEGIN> Turn it green.<image>\n"][..],
-            &[" <BEGIN>Tight ", "", "A picture (no mark)", "<image> Before <image>"],
+            &[" <BEGIN>Tight ", "", "A picture (no placeholder)", "<image> Before <image>"],
             &["A preamble", "<BEGIN> The question"],
             &["No mark at all\r\n"],
         ] {
@@ -163,7 +165,7 @@ mod tests {
     }
 
     #[test]
-    fn an_edited_input_has_each_mark_once() {
+    fn an_edited_input_has_each_placeholder_once() {
         let add = |steps: &mut Vec<DraftStep>| steps[0].text += " Now.";
         assert_eq!(
             edited(&["Say so. <BEGIN> Go. <image>"], add),

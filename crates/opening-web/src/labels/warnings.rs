@@ -7,7 +7,7 @@ use opening_data::{Instance, StepRecord};
 const MOST_NAMED: usize = 5;
 const SENTENCE_PUNCTUATION: &str = ".,;:!?¿¡…\"'‘’“”«»。、，；：！？।،؟";
 
-/// The steps' text on one line, without marks.
+/// The steps' text on one line, without placeholders.
 pub(super) fn plain_text(steps: &[StepRecord]) -> String {
     let texts = steps.iter().map(StepRecord::plain_text);
     Vec::from_iter(texts).join(" ")

@@ -42,15 +42,18 @@ impl<'a> Turn<'a> {
     fn section(
         &mut self,
         content: &'a Content,
-        marks: &[&str],
+        placeholders: &[&str],
         labelled: impl Fn(Option<&str>) -> String,
     ) {
         if content.steps.is_empty() {
             self.parts.push(Part::Text(labelled(None)));
         }
         for (place, step) in content.steps.iter().enumerate() {
-            let unmarked = |text: String, mark: &&str| text.replace(mark, "");
-            let mut text = without_labels(marks.iter().fold(step.text.trim().into(), unmarked));
+            let without_placeholder =
+                |text: String, placeholder: &&str| text.replace(placeholder, "");
+            let mut text = without_labels(
+                placeholders.iter().fold(step.text.trim().into(), without_placeholder),
+            );
             if step.image.is_some() {
                 text += &format!(" <IMG_{0}></IMG_{0}>", self.images);
                 self.images += 1;

@@ -9,7 +9,7 @@ use opening_data::{Content, OVERALL, Probabilities, Signals};
 use self::encoders::Encoders;
 use self::v2::{Model, Signal};
 use super::LocalOptions;
-use crate::{Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Marks, Pair};
+use crate::{AnswerScores, Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
 use crate::{Pointwise, Submission};
 
 /// Enough items to keep the cores busy, and few enough that a killed run loses only seconds.
@@ -157,17 +157,17 @@ impl Judge for BuiltinJudge {
 
 /// The signals are on different scales, so the judge's own total is the [`OVERALL`] score.
 impl Pointwise for BuiltinJudge {
-    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
         self.embed_ahead(submissions.iter().copied());
-        let marks = |submission: &Submission<'_>| {
+        let scores = |submission: &Submission<'_>| {
             let mut signals = self.signals(submission.input, submission.answer)?;
             let total = signals.remove("score").map(|total| (OVERALL.into(), total));
             Ok(signals.into_iter().chain(total).collect())
         };
-        submissions.iter().map(marks).collect()
+        submissions.iter().map(scores).collect()
     }
 
-    fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+    fn compare_scores(&self, a: &AnswerScores, b: &AnswerScores) -> Result<Judgement, JudgeError> {
         let (a, b) = (a.overall()?, b.overall()?);
         judgement_from(match &self.model {
             Some(model) => model.probabilities(a - b),

@@ -16,7 +16,9 @@ use opening_data::{Content, Explanation, Hasher, OVERALL, Signals};
 
 use super::builtin::judgement_from;
 use super::{BuiltinJudge, LocalOptions};
-use crate::{Capacity, Identity, Judge, JudgeError, Judgement, Marks, Pair, Pointwise, Submission};
+use crate::{
+    AnswerScores, Capacity, Identity, Judge, JudgeError, Judgement, Pair, Pointwise, Submission,
+};
 
 /// The built-in judge's encoders under a trained head. It has no bias for a side.
 ///
@@ -143,16 +145,16 @@ impl Judge for TrainedJudge {
 }
 
 impl Pointwise for TrainedJudge {
-    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<Marks, JudgeError>> {
+    fn score_each(&self, submissions: &[Submission<'_>]) -> Vec<Result<AnswerScores, JudgeError>> {
         self.builtin.embed_ahead(submissions.iter().copied());
-        let marks = |submission: &Submission<'_>| {
+        let scores = |submission: &Submission<'_>| {
             let (score, signals) = self.measure(submission.input, submission.answer)?;
             Ok(signals.into_iter().chain([(OVERALL.into(), score)]).collect())
         };
-        submissions.iter().map(marks).collect()
+        submissions.iter().map(scores).collect()
     }
 
-    fn compare_scores(&self, a: &Marks, b: &Marks) -> Result<Judgement, JudgeError> {
+    fn compare_scores(&self, a: &AnswerScores, b: &AnswerScores) -> Result<Judgement, JudgeError> {
         judgement_from(self.head.probabilities(a.overall()? - b.overall()?))
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use opening_data::{Battle, GOLD_MODEL, Image, Instance, Mark, Score, Side, Verdict, Winner};
+use opening_data::{
+    Battle, CriterionScore, GOLD_MODEL, Image, Instance, Score, Side, Verdict, Winner,
+};
 use opening_data::{Resolved, instance_key, model_key};
 use opening_metrics::signals::reason;
 use rayon::prelude::*;
@@ -26,9 +28,9 @@ pub(super) struct Chunk<'a> {
 struct Part<'a> {
     #[serde(flatten)]
     shown: Shown,
-    /// Each scorer's name and marks.
+    /// Each scorer's name and scores.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    scores: Vec<(&'a Option<String>, &'a BTreeMap<String, Mark>)>,
+    scores: Vec<(&'a Option<String>, &'a BTreeMap<String, CriterionScore>)>,
     #[serde(skip)]
     is_present: bool,
 }
@@ -56,20 +58,23 @@ struct Opinion<'a> {
 }
 
 /// The scores of each answer, by model key and instance.
-type Marked<'a> = HashMap<(String, &'a str), Vec<&'a Score>>;
+type ScoresByAnswer<'a> = HashMap<(String, &'a str), Vec<&'a Score>>;
 
-pub(super) fn marks_by_answer<'a>(report: &'a Report<'_>) -> Marked<'a> {
-    let mut marked = Marked::new();
+pub(super) fn scores_by_answer<'a>(report: &'a Report<'_>) -> ScoresByAnswer<'a> {
+    let mut by_answer = ScoresByAnswer::new();
     for score in report.scores.iter().flat_map(|(_, loaded)| &loaded.scores) {
-        marked.entry((score.model.key(), instance_key(&score.instance))).or_default().push(score);
+        by_answer
+            .entry((score.model.key(), instance_key(&score.instance)))
+            .or_default()
+            .push(score);
     }
-    marked
+    by_answer
 }
 
 impl<'a> Chunk<'a> {
     pub(super) fn of(
         report: &Report<'_>,
-        marked: &Marked<'a>,
+        by_answer: &ScoresByAnswer<'a>,
         folder: &Folder,
         rows: &[Row<'a>],
     ) -> Result<Self> {
@@ -92,7 +97,7 @@ impl<'a> Chunk<'a> {
         let part = |(battle, side): (&'a Battle, Option<Side>)| {
             let answer =
                 side.map(|side| (battle.model(side).key(), instance_key(&battle.instance)));
-            let scores = answer.and_then(|answer| marked.get(&answer)).into_iter().flatten();
+            let scores = answer.and_then(|answer| by_answer.get(&answer)).into_iter().flatten();
             let found = load(report, battle, side);
             let mut shown = match &found {
                 Ok(resolved) => shown(report, folder, resolved)?,

@@ -68,9 +68,9 @@ pub(super) fn write(
         count => notes.push(format!("{count} votes name no instance, and are not listed")),
     }
 
-    let (marks, done) = (chunk::marks_by_answer(report), Mutex::new(0));
+    let (by_answer, done) = (chunk::scores_by_answer(report), Mutex::new(0));
     let write_chunk = |(number, rows_here): (usize, &[Row<'_>])| {
-        let chunk = Chunk::of(report, &marks, folder, rows_here)?;
+        let chunk = Chunk::of(report, &by_answer, folder, rows_here)?;
         folder
             .write(&format!("battles/{number}.js"), script(&number.to_string(), &json!(chunk)))?;
         let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);

@@ -18,7 +18,7 @@ const LINE_CHARS: usize = 12;
 /// Models' means on three or more criteria.
 pub(in crate::report) struct Radar<'a> {
     pub(in crate::report) criteria: &'a [String],
-    /// The marks at the centre and at the rim.
+    /// The scores at the centre and at the rim.
     pub(in crate::report) scale: Range<f64>,
     /// Each model's name, and its mean on every criterion.
     pub(in crate::report) models: Vec<(&'a str, Vec<f64>)>,

@@ -134,9 +134,9 @@ fn worst_answers(found: &Weaknesses) -> Markup {
     let list = html! {
         ol.cases { @for answer in &found.worst_answers { li { details {
             summary { (one_line(&answer.instance)) ": " (Cell::Number(answer.overall, 2)) }
-            dl { @for (criterion, mark) in &answer.marks {
-                dt { (one_line(criterion)) ": " ((100.0 * mark.value).round() / 100.0) }
-                @match mark.justification.trim() {
+            dl { @for (criterion, score) in &answer.criteria {
+                dt { (one_line(criterion)) ": " ((100.0 * score.value).round() / 100.0) }
+                @match score.justification.trim() {
                     "" if found.criteria.is_empty() => {},
                     "" => dd.absent { "No justification was given." },
                     words => dd dir="auto" { (words) },

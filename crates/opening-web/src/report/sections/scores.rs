@@ -67,15 +67,16 @@ fn published(report: &Report<'_>, summaries: &[ScoreSummary], folder: &Folder) -
 
 /// The page has those of the lowest scores and of each battle's answers, and this file has all.
 fn justifications(scores: &[Score], folder: &Folder, number: usize) -> Result<Markup> {
-    let mut table = Table::new("", ["model", "instance", "criterion", "mark", "justification"]);
+    let mut table = Table::new("", ["model", "instance", "criterion", "score", "justification"]);
     for Score { model, instance, criteria, .. } in scores {
-        for (criterion, mark) in criteria.iter().filter(|(_, mark)| !mark.justification.is_empty())
+        for (criterion, score) in
+            criteria.iter().filter(|(_, score)| !score.justification.is_empty())
         {
             let names = [&model.name, instance, criterion].map(|name| name.as_str().into());
             table.push(
                 names
                     .into_iter()
-                    .chain([Cell::Number(mark.value, 2), mark.justification.as_str().into()]),
+                    .chain([Cell::Number(score.value, 2), score.justification.as_str().into()]),
             );
         }
     }
@@ -113,7 +114,7 @@ fn caveats(summary: &ScoreSummary) -> impl Iterator<Item = String> {
     let notes = [
         (repeated_rows > 0).then(|| format!("{repeated_rows} repeated rows count once")),
         (inapplicable_marks > 0)
-            .then(|| format!("{inapplicable_marks} marks do not count in their task")),
+            .then(|| format!("{inapplicable_marks} scores do not count in their task")),
     ];
     notes.into_iter().flatten()
 }
@@ -146,7 +147,7 @@ fn radars(summary: &ScoreSummary, by: &str, folder: &Folder, number: usize) -> R
     })
 }
 
-/// From 0 to the rubric's highest mark, or where that is unknown, whole numbers that hold the
+/// From 0 to the rubric's highest score, or where that is unknown, whole numbers that hold the
 /// means.
 fn scale<'a>(summary: &ScoreSummary, means: impl Iterator<Item = &'a f64>) -> Range<f64> {
     let rubric = summary.rubric.as_deref().and_then(Rubric::built_in);

@@ -29,7 +29,7 @@ const MEMORY: usize = 200;
 pub struct Sentence {
     /// The place of its step in the answer.
     pub step: usize,
-    /// Its text, without list marks.
+    /// Its text, without list markers.
     pub text: String,
     /// Its sentence embedding.
     pub meaning: Embedding,

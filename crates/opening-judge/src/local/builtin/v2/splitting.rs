@@ -1,4 +1,4 @@
-//! Cuts text into sentences, without regard to its white space or list marks.
+//! Cuts text into sentences, without regard to its white space or list markers.
 //!
 //! Unicode's rules do not serve here: they never cut before a lower-case letter, so words that are
 //! appended to an answer would hide in its last sentence.
@@ -16,7 +16,7 @@ pub fn sentences(text: &str) -> Vec<String> {
         let pieces = cut_at_stops(&paragraph);
         let last = pieces.len().saturating_sub(1);
         for (at, piece) in pieces.into_iter().enumerate() {
-            // The mark of a list on one line; at the very end, a number is an answer.
+            // The marker of a list on one line; at the very end, a number is an answer.
             if at < last && is_number_label(piece.trim()) {
                 continue;
             }
@@ -92,8 +92,8 @@ fn is_number_label(word: &str) -> bool {
 /// The text after any bullet, and after any label such as "2." or "Step 2:" that has text after it.
 fn without_label(text: &str) -> &str {
     let mut text = text.trim_start();
-    while let Some((mark, rest)) = text.split_once(char::is_whitespace)
-        && mark.chars().all(|c| BULLETS.contains(&c))
+    while let Some((marker, rest)) = text.split_once(char::is_whitespace)
+        && marker.chars().all(|c| BULLETS.contains(&c))
     {
         text = rest.trim_start();
     }

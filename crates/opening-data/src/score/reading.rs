@@ -1,4 +1,4 @@
-//! Reads marks in the many shapes that judge models give them. Nothing is guessed or clamped.
+//! Reads scores in the many shapes that judge models give them. Nothing is guessed or clamped.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -6,25 +6,25 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::rubric::name_key;
-use super::{Criterion, Mark, Needs, Rubric, json_in_reply, without_reasoning};
+use super::{Criterion, CriterionScore, Needs, Rubric, json_in_reply, without_reasoning};
 use crate::fields::{each_letter, letters};
 
 const NAME: [&str; 6] = ["criterion", "criteria", "aspect", "dimension", "metric", "name"];
-const MARK: [&str; 5] = ["score", "rating", "mark", "grade", "value"];
+const SCORE: [&str; 5] = ["score", "rating", "mark", "grade", "value"];
 const REASON: [&str; 6] =
     ["justification", "explanation", "reason", "reasoning", "rationale", "comment"];
-/// How deep marks are looked for under wrappers such as `{"scores": …}`.
+/// How deep scores are looked for under wrappers such as `{"scores": …}`.
 const DEPTH: usize = 6;
 
-pub(super) type Marks = BTreeMap<String, Mark>;
+pub(super) type ScoresByCriterion = BTreeMap<String, CriterionScore>;
 
 impl Rubric {
-    /// The usable marks in a judge's reply, and a message for each criterion that has none.
-    pub fn read_reply(&self, reply: &str) -> (Marks, Vec<String>) {
+    /// The usable scores in a judge's reply, and a message for each criterion that has none.
+    pub fn read_reply(&self, reply: &str) -> (ScoresByCriterion, Vec<String>) {
         let reading = Reading::of(self, &reply.into(), false);
-        let absent = reading.absent().map(|criterion| format!("{}: no mark", criterion.name));
+        let absent = reading.absent().map(|criterion| format!("{}: no score", criterion.name));
         let problems = reading.problems.values().cloned().chain(absent).collect();
-        (reading.marks, problems)
+        (reading.scores, problems)
     }
 }
 
@@ -33,13 +33,13 @@ pub(super) struct Reading<'a> {
     rubric: &'a Rubric,
     /// The criteria's names as they are compared, once a name has come that is not exactly one.
     keys: OnceCell<Vec<String>>,
-    /// A stored mark may be the 0 that an answer gets for lacking what a criterion needs.
+    /// A stored score may be the 0 that an answer gets for lacking what a criterion needs.
     stored: bool,
     reasons: BTreeMap<&'a str, String>,
-    pub(super) marks: Marks,
+    pub(super) scores: ScoresByCriterion,
     /// By criterion.
     pub(super) problems: BTreeMap<&'a str, String>,
-    /// Names that have a mark and are not criteria, such as `Overall`.
+    /// Names that have a score and are not criteria, such as `Overall`.
     pub(super) others: Vec<String>,
 }
 
@@ -50,28 +50,28 @@ impl<'a> Reading<'a> {
             keys: OnceCell::new(),
             stored,
             reasons: BTreeMap::new(),
-            marks: Marks::new(),
+            scores: ScoresByCriterion::new(),
             problems: BTreeMap::new(),
             others: Vec::new(),
         };
         reading.search(value, DEPTH);
-        reading.marks.retain(|name, _| !reading.problems.contains_key(name.as_str()));
-        for (name, mark) in &mut reading.marks {
+        reading.scores.retain(|name, _| !reading.problems.contains_key(name.as_str()));
+        for (name, score) in &mut reading.scores {
             if let Some(reason) = reading.reasons.remove(name.as_str()) {
-                mark.justification = reason;
+                score.justification = reason;
             }
         }
         reading
     }
 
-    /// How many criteria are named, with a usable mark or not.
+    /// How many criteria are named, with a usable score or not.
     pub(super) fn named(&self) -> usize {
-        self.marks.len() + self.problems.len()
+        self.scores.len() + self.problems.len()
     }
 
     pub(super) fn absent(&self) -> impl Iterator<Item = &'a Criterion> {
         self.rubric.criteria.iter().filter(|Criterion { name, .. }| {
-            !self.marks.contains_key(name) && !self.problems.contains_key(name.as_str())
+            !self.scores.contains_key(name) && !self.problems.contains_key(name.as_str())
         })
     }
 
@@ -85,9 +85,9 @@ impl<'a> Reading<'a> {
         Some(&self.rubric.criteria[at])
     }
 
-    fn marked(&self, name: &str) -> Option<&'a Criterion> {
+    fn scored_criterion(&self, name: &str) -> Option<&'a Criterion> {
         let exact = self.rubric.criteria.iter().find(|criterion| criterion.name == name);
-        exact.or_else(|| self.criterion(name, &[""])).or_else(|| self.criterion(name, &MARK))
+        exact.or_else(|| self.criterion(name, &[""])).or_else(|| self.criterion(name, &SCORE))
     }
 
     fn search(&mut self, value: &Value, depth: usize) {
@@ -95,7 +95,7 @@ impl<'a> Reading<'a> {
             _ if depth == 0 => {}
             Value::Array(items) => items.iter().for_each(|item| self.search(item, depth - 1)),
             Value::Object(object) => match field(object, &NAME).and_then(Value::as_str) {
-                Some(name) if field(object, &MARK).is_some() => self.entry(name, value, 0),
+                Some(name) if field(object, &SCORE).is_some() => self.entry(name, value, 0),
                 _ => object.iter().for_each(|(name, value)| self.entry(name, value, depth - 1)),
             },
             Value::String(text) => {
@@ -111,20 +111,20 @@ impl<'a> Reading<'a> {
     }
 
     fn entry(&mut self, name: &str, value: &Value, depth: usize) {
-        if let Some(criterion) = self.marked(name) {
+        if let Some(criterion) = self.scored_criterion(name) {
             self.record(criterion, value);
         } else if let Some((criterion, text)) = self.criterion(name, &REASON).zip(value.as_str()) {
             self.reasons.insert(&criterion.name, text.into());
         } else if REASON.contains(&letters(name).trim_end_matches('s')) {
             for (name, text) in value.as_object().into_iter().flatten() {
-                if let Some((criterion, text)) = self.marked(name).zip(text.as_str()) {
+                if let Some((criterion, text)) = self.scored_criterion(name).zip(text.as_str()) {
                     self.reasons.insert(&criterion.name, text.into());
                 }
             }
         } else {
             let before = self.named();
             self.search(value, depth);
-            if self.named() == before && mark(value, None).is_ok() {
+            if self.named() == before && read_score(value, None).is_ok() {
                 self.others.push(name.into());
             }
         }
@@ -137,19 +137,19 @@ impl<'a> Reading<'a> {
             let line = line.replace(['*', '`'], "");
             let line = line.trim_matches(|c: char| c.is_whitespace() || "|-#>•".contains(c));
             let (name, rest) = split_label(line);
-            if let Some(criterion) = self.marked(name) {
+            if let Some(criterion) = self.scored_criterion(name) {
                 heading = Some(criterion);
                 if leading_number(rest).is_some() {
                     self.record(criterion, &rest.into());
                 }
             } else if let Some(criterion) = heading {
                 match letters(name).as_str() {
-                    word if MARK.contains(&word) => self.record(criterion, &rest.into()),
+                    word if SCORE.contains(&word) => self.record(criterion, &rest.into()),
                     word if REASON.contains(&word) => {
                         self.reasons.insert(&criterion.name, rest.into());
                     }
                     "" => {}
-                    // Another heading, such as `Overall`, whose mark is not this criterion's.
+                    // Another heading, such as `Overall`, whose score is not this criterion's.
                     _ if rest.is_empty() && name.split_whitespace().count() <= 4 => heading = None,
                     _ => {}
                 }
@@ -161,16 +161,16 @@ impl<'a> Reading<'a> {
         let Rubric { min, max, .. } = *self.rubric;
         let zero_allowed = self.stored && criterion.needs != Needs::Nothing;
         let name = &criterion.name;
-        let problem = match mark(value, Some(max).filter(|max| max.is_finite())) {
+        let problem = match read_score(value, Some(max).filter(|max| max.is_finite())) {
             Err(problem) => problem,
-            Ok(Mark { value: score, .. })
+            Ok(CriterionScore { value: score, .. })
                 if !((min..=max).contains(&score) || zero_allowed && score == 0.0) =>
             {
                 format!("{score} is not from {min} to {max}")
             }
-            Ok(new) => match self.marks.entry(name.clone()).or_insert(new.clone()).value {
+            Ok(new) => match self.scores.entry(name.clone()).or_insert(new.clone()).value {
                 first if first == new.value => return,
-                first => format!("marked both {first} and {}", new.value),
+                first => format!("scored both {first} and {}", new.value),
             },
         };
         self.problems.insert(name, format!("{name}: {problem}"));
@@ -194,10 +194,10 @@ fn field<'a>(object: &'a Map<String, Value>, names: &[&str]) -> Option<&'a Value
     names.iter().find_map(named).map(|(_, value)| value)
 }
 
-/// One mark with its reason. `max` is what a mark such as `8/10` must be out of.
-pub(super) fn mark(value: &Value, max: Option<f64>) -> Result<Mark, String> {
+/// One score with its reason. `max` is what a score such as `8/10` must be out of.
+pub(super) fn read_score(value: &Value, max: Option<f64>) -> Result<CriterionScore, String> {
     let (number, reason) = match value {
-        Value::Object(object) => (field(object, &MARK).unwrap_or(value), field(object, &REASON)),
+        Value::Object(object) => (field(object, &SCORE).unwrap_or(value), field(object, &REASON)),
         Value::Array(items) => match &items[..] {
             [number] => (number, None),
             [number, reason @ Value::String(_)] => (number, Some(reason)),
@@ -219,7 +219,7 @@ pub(super) fn mark(value: &Value, max: Option<f64>) -> Result<Mark, String> {
         Some(Some((top, _))) => return Err(format!("{score} out of {top} is on another scale")),
         _ => rest,
     };
-    // `7-8`, `7,5` and `3 steps are wrong` start with a number and are no mark.
+    // `7-8`, `7,5` and `3 steps are wrong` start with a number and are no score.
     let after = rest.trim_start_matches(|c: char| c.is_whitespace() || ".,;:|-–—".contains(c));
     let set_off = after.len() < rest.trim_start().len()
         || rest.trim_start_matches(' ').starts_with(['(', '\n']);
@@ -230,14 +230,14 @@ pub(super) fn mark(value: &Value, max: Option<f64>) -> Result<Mark, String> {
         return Err(unusable());
     }
     let justification = reason.and_then(Value::as_str).unwrap_or(after).trim();
-    Ok(Mark::new(score, justification))
+    Ok(CriterionScore::new(score, justification))
 }
 
 /// The number at the start, also after `Score:`, and the text that follows it.
 fn leading_number(text: &str) -> Option<(f64, &str)> {
     let text = text.trim();
     let label_and_rest = text.split_once([':', '=', ' ']);
-    let labelled = label_and_rest.filter(|(label, _)| MARK.contains(&&*letters(label)));
+    let labelled = label_and_rest.filter(|(label, _)| SCORE.contains(&&*letters(label)));
     let text = labelled.map_or(text, |(_, rest)| rest.trim_start());
     let unsigned = text.strip_prefix('-').unwrap_or(text);
     let after_digits = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
