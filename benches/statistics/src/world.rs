@@ -36,9 +36,9 @@ impl World {
     pub(crate) fn winner(&self, pair: [usize; 2], draw: f64) -> Winner {
         let (ahead, tie) = self.chances(pair);
         match draw - ahead {
-            gap if gap < -tie => Winner::A,
-            gap if gap < 0.0 => Winner::TieA,
-            gap if gap < tie => Winner::TieB,
+            difference if difference < -tie => Winner::A,
+            difference if difference < 0.0 => Winner::TieA,
+            difference if difference < tie => Winner::TieB,
             _ => Winner::B,
         }
     }

@@ -6,7 +6,7 @@ use opening_data::{Battle, Instance, Model, Verdict, instance_key};
 use opening_metrics::{Bootstrap, POINTS_PER_LOG_ODDS, RatingOptions, ratings};
 use rand::seq::SliceRandom;
 
-use crate::belief::Belief;
+use crate::posterior::Posterior;
 use crate::schedule::{Schedule, check_size};
 use crate::{Error, pair_count};
 
@@ -67,7 +67,7 @@ pub fn adaptive<'a>(
     let rated = ratings(verdicts, &RatingOptions::default(), &Bootstrap::OFF)
         .map_err(|_| Error::TooManyModels(model_count(verdicts)))?;
     let strength = |model: &Model| rated.get(&model.name).map(|r| r.value / POINTS_PER_LOG_ODDS);
-    let mut belief = Belief::new(&Vec::from_iter(models.iter().map(strength)), votes);
+    let mut posterior = Posterior::new(&Vec::from_iter(models.iter().map(strength)), votes);
     let mut open: Vec<[usize; 2]> =
         (0..models.len()).flat_map(|b| (0..b).map(move |a| [a, b])).collect();
     open.retain(|pair| decided.get(pair).is_none_or(|done| done.len() < instances.len()));
@@ -81,7 +81,7 @@ pub fn adaptive<'a>(
     let mut searched_to: HashMap<[usize; 2], (usize, usize)> = HashMap::new();
 
     for _ in 0..count {
-        let pair = belief.choose(&open).expect("the count was checked");
+        let pair = posterior.choose(&open).expect("the count was checked");
         let done = decided.entry(pair).or_default();
         let from = searched_to.entry(pair).or_default();
         let free = queue.range(*from..).find(|&&(_, turn)| !done.contains(&order[turn]));

@@ -19,11 +19,11 @@
 //! ```
 
 mod adaptive;
-mod belief;
 mod coverage;
 mod error;
 mod fixed;
 mod pairing;
+mod posterior;
 mod roulette;
 mod schedule;
 mod sides;

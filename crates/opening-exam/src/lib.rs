@@ -15,5 +15,5 @@ pub use results::{Biases, ExamFailure, ExamResults, ProbeResult, SetResult, Wors
 /// release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::results::{Decided, Marksheet, ProbeCase};
+    pub use crate::results::{Decided, ExamTally, ProbeCase};
 }

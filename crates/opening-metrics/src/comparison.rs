@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::answer_means::AnswerMeans;
 use crate::names::Names;
 use crate::pooling::Sources;
-use crate::ratings::Field;
+use crate::ratings::Opponents;
 use crate::scores::ScoreSet;
 use crate::uncertainty::adjust;
 use crate::wins::Wins;
@@ -37,7 +37,7 @@ impl Comparisons {
         let names = Names::of(verdicts);
         Error::unless_models_within(names.names.len(), COMPARED_MODELS)?;
         let mut warnings = Sources::of_verdicts(verdicts).verdict_warnings();
-        warnings.extend(Field::of(verdicts, &names).warnings(&names));
+        warnings.extend(Opponents::of(verdicts, &names).warnings(&names));
         Ok(Self::new(compare_win_rates(verdicts, rule, bootstrap), warnings))
     }
 
@@ -89,9 +89,9 @@ fn corrected(mut all: Vec<Comparison>) -> Vec<Comparison> {
     all
 }
 
-/// Tests the gap in win rate between every two models, in the leaderboard's order. Both rates are
-/// taken on the same resampled instances, which pairs them. Models of groups that never met are
-/// not tested.
+/// Tests the difference in win rate between every two models, in the leaderboard's order. Both
+/// rates are taken on the same resampled instances, which pairs them. Models of groups that never
+/// met are not tested.
 pub fn compare_win_rates(
     verdicts: &[Verdict],
     rule: TieRule,
@@ -100,31 +100,31 @@ pub fn compare_win_rates(
     let names = Names::of(verdicts);
     let wins = Wins::of(names.contests(verdicts), names.names.len());
     let rates = wins.rates(bootstrap);
-    let field = Field::of(verdicts, &names);
+    let opponents = Opponents::of(verdicts, &names);
     let compare = |(x, y): (usize, usize)| {
         let (first, second) = (names.names[x].into(), names.names[y].into());
-        if field.group[x] != field.group[y] {
+        if opponents.group[x] != opponents.group[y] {
             let difference = Difference { value: None, interval: None, p: None, p_adjusted: None };
             return Comparison { first, second, instances: 0, difference };
         }
         let instances = wins.instances[x].min(wins.instances[y]);
-        let gap = rates[x][rule as usize].minus(&rates[y][rule as usize]);
-        Comparison { first, second, instances, difference: gap.test().of_rates() }
+        let difference = rates[x][rule as usize].minus(&rates[y][rule as usize]);
+        Comparison { first, second, instances, difference: difference.test().of_rates() }
     };
     let mut order = wins.order(rule);
-    order.sort_by_key(|&model| field.group[model]);
+    order.sort_by_key(|&model| opponents.group[model]);
     corrected(pairs(&order).map(compare).collect())
 }
 
-/// Tests the gap in mean score between every two models, on the instances that both have, from
-/// `(model, instance, score)`. Several scores of one answer count as their mean.
+/// Tests the difference in mean score between every two models, on the instances that both have,
+/// from `(model, instance, score)`. Several scores of one answer count as their mean.
 ///
 /// ```
 /// use opening_metrics::{Bootstrap, compare_scores};
 ///
 /// let scores = [("x", "1", 8.0), ("y", "1", 5.0), ("x", "2", 6.0), ("y", "2", 5.0), ("y", "3", 0.0)];
-/// let gap = &compare_scores(scores, &Bootstrap::default())[0];
-/// assert_eq!((gap.first.as_str(), gap.instances, gap.difference.value), ("x", 2, Some(2.0)));
+/// let found = &compare_scores(scores, &Bootstrap::default())[0];
+/// assert_eq!((found.first.as_str(), found.instances, found.difference.value), ("x", 2, Some(2.0)));
 /// ```
 pub fn compare_scores<'a>(
     scores: impl IntoIterator<Item = (&'a str, &'a str, f64)>,
@@ -132,17 +132,17 @@ pub fn compare_scores<'a>(
 ) -> Vec<Comparison> {
     let models = AnswerMeans::all(scores);
     let compare = |(x, y): (&AnswerMeans<'a>, &AnswerMeans<'a>)| {
-        let mut gaps: Vec<(&str, f64)> = x.shared(y).map(|(id, x, y)| (id, x - y)).collect();
-        let is_behind = gaps.iter().map(|(_, gap)| gap).sum::<f64>() < 0.0;
+        let mut differences: Vec<(&str, f64)> = x.shared(y).map(|(id, x, y)| (id, x - y)).collect();
+        let is_behind = differences.iter().map(|(_, difference)| difference).sum::<f64>() < 0.0;
         let (first, second) = if is_behind { (y, x) } else { (x, y) };
         if is_behind {
-            gaps.iter_mut().for_each(|(_, gap)| *gap = -*gap);
+            differences.iter_mut().for_each(|(_, difference)| *difference = -*difference);
         }
         Comparison {
             first: first.name.into(),
             second: second.name.into(),
-            instances: gaps.len(),
-            difference: bootstrap.mean_series(gaps).test(),
+            instances: differences.len(),
+            difference: bootstrap.mean_series(differences).test(),
         }
     };
     corrected(pairs(&Vec::from_iter(models.values())).map(compare).collect())

@@ -187,7 +187,7 @@ pub(crate) fn rank<'a>(
 
 /// What one pass over the verdicts counts, besides their outcomes.
 #[derive(Default)]
-struct Census<'a> {
+struct VerdictCounts<'a> {
     battles: usize,
     repeated: usize,
     forfeits: usize,
@@ -198,7 +198,7 @@ struct Census<'a> {
     pair_wins: PairWins,
 }
 
-impl<'a> Census<'a> {
+impl<'a> VerdictCounts<'a> {
     fn add(&mut self, verdict: &'a Verdict, pair: [usize; 2]) {
         self.battles += 1;
         self.forfeits += usize::from(verdict.is_forfeit());
@@ -221,19 +221,20 @@ fn by_win_rate<'a>(
     names: &Names<'_>,
     bootstrap: &Bootstrap,
 ) -> Leaderboard {
-    let (given, mut census) = (verdicts.len(), Census::default());
-    let contests = names.contests(verdicts).inspect(|&(verdict, pair)| census.add(verdict, pair));
+    let (given, mut counted) = (verdicts.len(), VerdictCounts::default());
+    let contests = names.contests(verdicts).inspect(|&(verdict, pair)| counted.add(verdict, pair));
     let wins = Wins::of(contests, names.names.len());
-    let field = census.pair_wins.field(names.names.len());
+    let opponents = counted.pair_wins.opponents(names.names.len());
 
     let rates = wins.rates(bootstrap);
     let mut order = wins.order(rule);
-    order.sort_by_key(|&model| field.group[model]);
+    order.sort_by_key(|&model| opponents.group[model]);
     let ranked: Vec<&Series> = order.iter().map(|&model| &rates[model][rule as usize]).collect();
-    let ranges = rank_ranges(&ranked, |x, y| field.group[order[x]] == field.group[order[y]]);
+    let ranges =
+        rank_ranges(&ranked, |x, y| opponents.group[order[x]] == opponents.group[order[y]]);
     let standing = |(&model, rank_range): (&usize, _)| Standing {
         rank_range,
-        group: (field.groups > 1).then_some(field.group[model]),
+        group: (opponents.groups > 1).then_some(opponents.group[model]),
         ..Standing::new(names.names[model], model, &wins, &rates)
     };
     let models: Vec<Standing> = order.iter().zip(ranges).map(standing).collect();
@@ -241,18 +242,18 @@ fn by_win_rate<'a>(
     let instances = wins.sample.instances;
     let thin = Warning::thin(instances, models.iter().map(|m| (m.name.as_str(), m.instances)));
     let mut warnings = Vec::from_iter(thin);
-    warnings.extend(census.sources.verdict_warnings());
-    warnings.extend(field.warnings(names));
+    warnings.extend(counted.sources.verdict_warnings());
+    warnings.extend(opponents.warnings(names));
     warnings.extend((models.len() > PAIRED_MODELS).then_some(Warning::NoRankRanges));
     Leaderboard {
-        battles: census.battles,
+        battles: counted.battles,
         instances,
-        repeated_battles: census.repeated,
-        self_battles: given - census.battles,
-        forfeits: census.forfeits,
-        dissent: census.dissent,
-        ranked_by: if field.uneven.is_empty() { RankedBy::WinRate } else { RankedBy::Rating },
-        judges: census.judges.into_iter().map(|(judge, count)| (judge.into(), count)).collect(),
+        repeated_battles: counted.repeated,
+        self_battles: given - counted.battles,
+        forfeits: counted.forfeits,
+        dissent: counted.dissent,
+        ranked_by: if opponents.uneven.is_empty() { RankedBy::WinRate } else { RankedBy::Rating },
+        judges: counted.judges.into_iter().map(|(judge, count)| (judge.into(), count)).collect(),
         models,
         warnings,
     }

@@ -3,7 +3,7 @@
 //! | Question | Function |
 //! |---|---|
 //! | Which model is best? | [`leaderboard()`], [`ratings()`], [`by_topic`], [`head_to_head()`] |
-//! | Is the gap real? | [`compare_win_rates`], [`compare_scores`], [`settling()`] |
+//! | Is the difference real? | [`compare_win_rates`], [`compare_scores`], [`settling()`] |
 //! | Did my model get worse? | [`Regression`] |
 //! | Why does it lose? | [`Weaknesses`] |
 //! | Can the judge be trusted? | [`agreement()`], [`audit()`], [`correlation()`] |
@@ -85,5 +85,7 @@ pub use settling::{Settling, settling};
 pub use tally::{PerTieRule, Tally, TieRule, WinRates};
 pub use uncertainty::{Bootstrap, Difference, Estimate, Interval, RankRange, holm, mcnemar};
 pub use warning::{FEW_INSTANCES, Warning};
-pub use weaknesses::{Cause, CauseSource, CriterionGap, Evidence, GroupGap, Weaknesses};
+pub use weaknesses::{
+    Cause, CauseSource, CriterionDifference, Evidence, GroupDifference, Weaknesses,
+};
 pub use weaknesses::{LostBattle, LowAnswer};

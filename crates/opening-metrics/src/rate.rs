@@ -17,9 +17,12 @@ pub struct Rate {
 
 impl Rate {
     /// From each battle's instance and its credit, from 0 to 1.
-    pub fn of<'a>(credits: impl IntoIterator<Item = (&'a str, f64)>, with: &Bootstrap) -> Self {
+    pub fn of<'a>(
+        credits: impl IntoIterator<Item = (&'a str, f64)>,
+        bootstrap: &Bootstrap,
+    ) -> Self {
         let mut battles = 0;
-        let series = with.mean_series(credits.into_iter().inspect(|_| battles += 1));
+        let series = bootstrap.mean_series(credits.into_iter().inspect(|_| battles += 1));
         Self::from_series(series, battles)
     }
 

@@ -4,7 +4,7 @@ use statrs::statistics::Statistics;
 
 use crate::correlation::ranks;
 use crate::names::Names;
-use crate::ratings::Field;
+use crate::ratings::Opponents;
 use crate::wins::Wins;
 use crate::{Bootstrap, Interval, TieRule, correlation};
 
@@ -38,7 +38,7 @@ pub fn settling(verdicts: &[Verdict], bootstrap: &Bootstrap) -> Vec<Settling> {
     let names = Names::of(verdicts);
     let wins = Wins::of(names.contests(verdicts), names.names.len());
     let order = wins.order(TieRule::ForceDivided);
-    if order.is_empty() || bootstrap.rounds() == 0 || Field::of(verdicts, &names).groups > 1 {
+    if order.is_empty() || bootstrap.rounds() == 0 || Opponents::of(verdicts, &names).groups > 1 {
         return Vec::new();
     }
     let places = |totals: &[f64]| {

@@ -13,18 +13,19 @@ pub struct KnownSignal {
     pub name: &'static str,
     /// What it measures.
     pub meaning: &'static str,
-    /// The gap to a rival that is a shortcoming: negative for a merit, and positive for a fault.
-    telling_gap: f64,
+    /// The difference from a rival that is a shortcoming: negative for a merit, and positive for a
+    /// fault.
+    threshold: f64,
     shortcoming: &'static str,
 }
 
 const fn signal(
     name: &'static str,
     meaning: &'static str,
-    telling_gap: f64,
+    threshold: f64,
     shortcoming: &'static str,
 ) -> KnownSignal {
-    KnownSignal { name, meaning, telling_gap, shortcoming }
+    KnownSignal { name, meaning, threshold, shortcoming }
 }
 
 const SAYS_LESS: &str = "says less on the subject";
@@ -78,7 +79,7 @@ pub const KNOWN: &[KnownSignal] = &[
 impl KnownSignal {
     /// Whether more of it is better.
     pub fn is_merit(&self) -> bool {
-        self.telling_gap < 0.0
+        self.threshold < 0.0
     }
 
     fn is_shortcoming(&self, own: &Signals, rival: &Signals) -> bool {
@@ -87,7 +88,7 @@ impl KnownSignal {
         let value = |of: &Signals| of.get(self.name).copied().or((!self.is_merit()).then_some(0.0));
         value(own)
             .zip(value(rival))
-            .is_some_and(|(own, rival)| (own - rival) / self.telling_gap >= 1.0)
+            .is_some_and(|(own, rival)| (own - rival) / self.threshold >= 1.0)
     }
 }
 

@@ -9,7 +9,7 @@ use std::process::Command;
 use ort::ep::cuda::{CUDA_DYLIBS, CUDNN_DYLIBS};
 use ort::util::preload_dylib;
 
-use crate::{Error, ModelOptions, Result, runtime};
+use crate::{ModelOptions, runtime};
 
 const INSTALL: &str = "pip install 'onnxruntime-gpu[cuda,cudnn]'";
 const DRIVER: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
@@ -32,18 +32,18 @@ impl Packages {
         Self(chosen.into_iter().chain(listed).filter(|folder| folder.is_absolute()).collect())
     }
 
-    /// The library of `onnxruntime-gpu`, to use the GPU of this index with.
-    pub(crate) fn gpu_runtime(&self, index: u16) -> Result<PathBuf> {
+    /// The library of `onnxruntime-gpu`, or else how to get it.
+    pub(crate) fn gpu_runtime(&self) -> Result<PathBuf, String> {
         let gpu_runtime_in = |packages: &PathBuf| {
             let folder = packages.join("onnxruntime/capi");
             file_in(&folder, "onnxruntime_providers_cuda.")?;
             file_in(&folder, "onnxruntime.")
         };
         self.0.iter().find_map(gpu_runtime_in).ok_or_else(|| {
-            Error::Device(format!(
-                "cannot use cuda:{index}: onnxruntime-gpu is not installed; run {INSTALL}, or set \
-                 ORT_DYLIB_PATH to its library"
-            ))
+            format!(
+                "onnxruntime-gpu is not installed; run {INSTALL}, or set ORT_DYLIB_PATH to its \
+                 library"
+            )
         })
     }
 
@@ -101,9 +101,9 @@ mod tests {
         let cpu = install("cpu", &["libonnxruntime.so.1.32.0"]);
         let gpu = install("gpu", &["libonnxruntime.so.1.32.0", "libonnxruntime_providers_cuda.so"]);
 
-        let refusal = Packages(vec![cpu.clone()]).gpu_runtime(0).unwrap_err().to_string();
+        let refusal = Packages(vec![cpu.clone()]).gpu_runtime().unwrap_err();
         assert!(refusal.contains(INSTALL), "{refusal}");
-        let found = Packages(vec![cpu, gpu.clone()]).gpu_runtime(0).unwrap();
+        let found = Packages(vec![cpu, gpu.clone()]).gpu_runtime().unwrap();
         assert_eq!(found, gpu.join("onnxruntime/capi/libonnxruntime.so.1.32.0"));
     }
 }

@@ -107,10 +107,9 @@ fn cuda(runtime: Status, options: &ModelOptions) -> (Status, String) {
     if runtime::chosen().is_none() {
         // The CPU's library is loaded by now, so the GPU's can only be looked for.
         let packages = Packages::find(options);
-        return match packages.gpu_runtime(0).map(|file| (file, packages.load_nvidia_libraries())) {
+        return match packages.gpu_runtime().map(|file| (file, packages.load_nvidia_libraries())) {
             Ok((file, None)) => (Status::Ready, file.display().to_string()),
-            Ok((_, Some(missing))) => (Status::Absent, missing),
-            Err(error) => (Status::Absent, error.to_string()),
+            Ok((_, Some(missing))) | Err(missing) => (Status::Absent, missing),
         };
     }
     if runtime != Status::Ready {

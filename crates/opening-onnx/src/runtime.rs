@@ -43,7 +43,11 @@ pub fn environment(options: &ModelOptions) -> Result<Environment> {
         None => {
             let path = match options.device {
                 Device::Cpu => fetch::library::get(options)?,
-                Device::Cuda(index) => Packages::find(options).gpu_runtime(index)?,
+                Device::Cuda(index) => {
+                    Packages::find(options).gpu_runtime().map_err(|problem| {
+                        Error::Device(format!("cannot use cuda:{index}: {problem}"))
+                    })?
+                }
             };
             path.canonicalize().map_err(Error::io(&path))?
         }

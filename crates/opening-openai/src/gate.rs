@@ -92,11 +92,11 @@ impl Gate {
         let share = |amount: u64, per_minute: Option<NonZeroU32>| {
             per_minute.map_or(0.0, |rate| 60.0 * amount as f64 / f64::from(rate.get()))
         };
-        let gap = share(1, self.limits.requests_per_minute)
+        let spacing = share(1, self.limits.requests_per_minute)
             .max(share(tokens, self.limits.tokens_per_minute));
         let now = Instant::now();
         let start = state.next_start.max(now);
-        state.next_start = start + Duration::from_secs_f64(gap);
+        state.next_start = start + Duration::from_secs_f64(spacing);
         state.in_flight += 1;
         drop(state);
         let place = Place(self);

@@ -11,7 +11,7 @@ use crate::{Cost, Outcome, ReadingDoubts};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AnswerSummary {
-    /// The scorer, or the generator's writer and painter.
+    /// The scorer, or the generator's language model and image model.
     pub workers: Vec<Identity>,
     /// The answers by outcome.
     pub counts: AnswerCounts,
@@ -136,7 +136,8 @@ impl AnswerSummary {
         }
     }
 
-    pub(crate) fn note_gaps(&mut self, whose: Whose<'_>, gaps: &[String]) {
-        self.gaps.extend(gaps.iter().map(|gap| about(whose, Remark { reason: gap.clone() })));
+    pub(crate) fn note_missing(&mut self, whose: Whose<'_>, reasons: &[String]) {
+        let remarks = reasons.iter().map(|reason| Remark { reason: reason.clone() });
+        self.gaps.extend(remarks.map(|remark| about(whose, remark)));
     }
 }

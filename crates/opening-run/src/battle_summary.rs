@@ -97,7 +97,7 @@ impl BattleCounts {
     }
 }
 
-/// The gaps in one model's answers.
+/// What is missing from one model's answers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MissingByModel {

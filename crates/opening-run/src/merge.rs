@@ -101,7 +101,8 @@ pub fn merge(shards: &[RunFolder], out: &Path, into: &RunFolder) -> Result<Merge
             crate::scoring::extent,
         )?,
     };
-    if !(matches!(saved, Saved::Aside { .. }) || records.is_empty()) || !out.exists() {
+    let may_replace = !matches!(saved, Saved::Aside { .. }) && !records.is_empty();
+    if may_replace || !out.exists() {
         write_json(out, &records)?;
     }
     let manifests = || parts.iter().map(|(_, manifest)| manifest);

@@ -61,7 +61,7 @@ impl<'a> Answers<'a> {
 }
 
 enum Prepared<'a> {
-    Score { loaded: Loaded<'a>, gaps: Vec<String> },
+    Score { loaded: Loaded<'a>, missing: Vec<String> },
     Skip(String),
 }
 
@@ -132,9 +132,9 @@ impl Run {
         let (mut scores, mut places) = (Vec::new(), Vec::new());
         for ((place, entry), prepared) in ours.into_iter().zip(prepared) {
             let whose = (entry.instance.id.as_str(), entry.model);
-            let (outcome, gaps) = match prepared {
-                Ok(Prepared::Score { gaps, .. }) => {
-                    (outcomes.next().unwrap_or(Outcome::NotReached), gaps)
+            let (outcome, missing) = match prepared {
+                Ok(Prepared::Score { missing, .. }) => {
+                    (outcomes.next().unwrap_or(Outcome::NotReached), missing)
                 }
                 Ok(Prepared::Skip(reason)) => {
                     summary.skip(whose, reason);
@@ -142,14 +142,14 @@ impl Run {
                 }
                 Err(error) => (Outcome::Failed(error), Vec::new()),
             };
-            let Some(scores) = summary.record(whose, outcome) else { continue };
-            summary.note_gaps(whose, &gaps);
-            let version = summary.cost.version_note(&scores.usage);
-            let mut score = Score::new(whose.0, whose.1, scores.criteria);
+            let Some(given) = summary.record(whose, outcome) else { continue };
+            summary.note_missing(whose, &missing);
+            let version = summary.cost.version_note(&given.usage);
+            let mut score = Score::new(whose.0, whose.1, given.criteria);
             score.rubric = Some(scorer.rubric().into());
-            score.judge = Some(worker.name_for(&scores.usage));
+            score.judge = Some(worker.name_for(&given.usage));
             score.origin = origin;
-            score.notes = scores.notes.into_iter().chain(gaps).chain(version).collect();
+            score.notes = given.notes.into_iter().chain(missing).chain(version).collect();
             scores.push(score);
             places.push(place);
         }
@@ -183,8 +183,8 @@ fn prepare<'a>(
     &Entry { instance, model }: &Entry<'a>,
 ) -> Result<Prepared<'a>, JudgeError> {
     let answer = loader.answer(instance, model)?;
-    let mut gaps = Vec::from_iter(missing_from_answer(*policy, model, answer.as_deref()));
-    if let Some((OnMissing::Skip, reason)) = gaps.first() {
+    let mut missing = Vec::from_iter(missing_from_answer(*policy, model, answer.as_deref()));
+    if let Some((OnMissing::Skip, reason)) = missing.first() {
         return Ok(Prepared::Skip(reason.clone()));
     }
     let input = loader.input(instance)?;
@@ -192,12 +192,12 @@ fn prepare<'a>(
         Some(reason) if policy.missing_image == OnMissing::Skip => {
             return Ok(Prepared::Skip(reason));
         }
-        gap => gaps.extend(gap.map(|reason| (policy.missing_image, reason))),
+        reason => missing.extend(reason.map(|reason| (policy.missing_image, reason))),
     }
     let (answer, task) = (answer.unwrap_or_default(), instance.task_name.as_str());
     let digest = Submission::new(&input.content, &answer.content).in_task(task).digest()?;
-    let gaps = gaps.into_iter().map(|(_, reason)| reason).collect();
-    Ok(Prepared::Score { loaded: Loaded { input, answer, task, digest }, gaps })
+    let missing = missing.into_iter().map(|(_, reason)| reason).collect();
+    Ok(Prepared::Score { loaded: Loaded { input, answer, task, digest }, missing })
 }
 
 struct Scoring<'a>(&'a dyn Scorer);

@@ -63,8 +63,8 @@ impl Split {
 
     fn unit(&self, instance: &Instance) -> Digest {
         match self.by {
-            SplitBy::Instance => lot(self.seed, "instance", instance_key(&instance.id)),
-            SplitBy::Task => lot(self.seed, "task", instance.task.to_string()),
+            SplitBy::Instance => shuffle_key(self.seed, "instance", instance_key(&instance.id)),
+            SplitBy::Task => shuffle_key(self.seed, "task", instance.task.to_string()),
         }
     }
 
@@ -104,7 +104,7 @@ impl Split {
 }
 
 /// A seeded draw for a named thing, to order things by.
-pub(crate) fn lot(seed: u64, purpose: &str, name: impl AsRef<[u8]>) -> Digest {
+pub(crate) fn shuffle_key(seed: u64, purpose: &str, name: impl AsRef<[u8]>) -> Digest {
     Hasher::new(purpose).part(seed.to_le_bytes()).part(name).finish()
 }
 

@@ -83,9 +83,9 @@ impl Args {
             let spec = named.clone().unwrap_or_else(|| kind.model_in_run(&earlier, &options));
             HostedModel::load(&spec, &options)
         };
-        let writer = self.redraw.is_none().then(|| load(&self.model, ModelKind::Language));
-        let painter = (!self.text_only).then(|| load(&self.image_model, ModelKind::Image));
-        let generator = HostedGenerator::new(writer.transpose()?, painter.transpose()?)
+        let language_model = self.redraw.is_none().then(|| load(&self.model, ModelKind::Language));
+        let image_model = (!self.text_only).then(|| load(&self.image_model, ModelKind::Image));
+        let generator = HostedGenerator::new(language_model.transpose()?, image_model.transpose()?)
             .with_image_body(self.image_body.unwrap_or_default());
         let open = if self.hosted.is_dry_run() { Run::open_dry } else { Run::open };
         let run = self.shard.shard.into_iter().try_fold(open(&run_folder)?, Run::for_shard)?;

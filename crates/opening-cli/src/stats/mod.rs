@@ -21,7 +21,7 @@ pub enum Command {
     Sample(sample::Args),
     /// Print the leaderboard of some verdicts
     Rank(rank::Args),
-    /// Test which gaps between models are real, or whether one has regressed
+    /// Test which differences between models are real, or whether one has regressed
     Compare(compare::Args),
     /// Show where and why one model loses
     Explain(explain::Args),

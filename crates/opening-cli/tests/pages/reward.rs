@@ -15,7 +15,7 @@ fn base64_of(name: &str) -> String {
 }
 
 #[test]
-fn the_builtin_judge_rewards_candidates_and_marks_a_gap() {
+fn the_builtin_judge_rewards_candidates_and_names_a_failure() {
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), "--rewards");
     let post = |body: &Value| server.link("Organiser").call("POST", "api/reward", body).json();

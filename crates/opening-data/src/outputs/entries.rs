@@ -24,7 +24,7 @@ impl Source {
         let saved = layouts::entry(path, &self.folder)?.ok_or_else(gone)?;
         match &saved.value.id {
             Some(other) if instance_key(other) != instance_key(&instance.id) => {
-                let field = if saved.layout == "OpenING" { "total_uid" } else { "id" };
+                let field = if saved.layout == layouts::opening::NAME { "total_uid" } else { "id" };
                 Err(Error::file(path, format!("its `{field}` is {other}, not its name")))
             }
             _ => Ok(saved),
@@ -39,7 +39,7 @@ impl Source {
         saved: &Saved,
         instance: &Instance,
     ) -> Result<Resolved> {
-        if saved.layout != "OpenING" {
+        if saved.layout != layouts::opening::NAME {
             return self.resolve(saved);
         }
         let mut stand_ins = Vec::new();

@@ -112,9 +112,9 @@ fn biases(judge: &JudgeAudit) -> Table {
     ];
     let kinds = kinds.into_iter().filter_map(|(kind, bias)| Some((kind.to_owned(), bias?)));
     let models = judge.models.iter().map(|model| (format!("by {}", model.name), &model.bias));
-    for (kind, &Bias { battles, people, judge, difference: gap, .. }) in kinds.chain(models) {
+    for (kind, &Bias { battles, people, judge, difference: excess, .. }) in kinds.chain(models) {
         let rates = [people.value, judge.value].map(Cell::rate);
-        table.push(row![[kind], [battles], rates, difference(gap, Cell::rate)]);
+        table.push(row![[kind], [battles], rates, difference(excess, Cell::rate)]);
     }
     table
 }

@@ -6,7 +6,7 @@
 
 mod agree;
 mod audit;
-pub(crate) mod bridge;
+pub(crate) mod beside_published;
 #[cfg(feature = "image")]
 mod check;
 mod compare;

@@ -6,7 +6,7 @@ use opening_metrics::tables::{beside_published, with_short_score_forms};
 use opening_run::results::{LoadedScores, Omissions};
 use serde::Serialize;
 
-use super::bridge::Bridge;
+use super::beside_published::BesidePublished;
 use crate::Result;
 use crate::error::ensure;
 use crate::show::cells::{bounded, number, row, without_repeated_ids};
@@ -39,6 +39,10 @@ impl ScoresBy {
             Self::Task => "task",
         }
     }
+
+    fn needs_tasks(self) -> bool {
+        matches!(self, Self::Category | Self::Topic | Self::Task)
+    }
 }
 
 #[derive(Serialize)]
@@ -49,7 +53,7 @@ struct Json<'a> {
     flaws: &'a [String],
     omissions: &'a Omissions,
     #[serde(skip_serializing_if = "Option::is_none")]
-    beside_published: Option<&'a Bridge>,
+    beside_published: Option<&'a BesidePublished>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     published: &'a [PublishedScore],
 }
@@ -75,19 +79,20 @@ pub fn scores(
     options.benchmark = options.benchmark.or(tasks.as_ref());
     let summary = summarise(&scores, &options, bootstrap)?;
     ensure!(
-        !(matches!(by, Some(ScoresBy::Category | ScoresBy::Topic | ScoresBy::Task))
-            && summary.tasks.is_empty()),
+        !by.is_some_and(ScoresBy::needs_tasks) || !summary.tasks.is_empty(),
         "{source}: no instance has a known task; name their benchmark with --benchmark"
     );
 
-    let is_bridged = by.is_none() && options.compat.is_none() && Bridge::is_called_for(&scores);
-    let bridge = is_bridged.then(|| Bridge::of(&scores, bootstrap)).transpose()?.flatten();
+    let is_beside_published =
+        by.is_none() && options.compat.is_none() && BesidePublished::is_called_for(&scores);
+    let against_gold =
+        is_beside_published.then(|| BesidePublished::of(&scores, bootstrap)).transpose()?.flatten();
     let json = Json {
         summary: &summary,
         unusable: &unusable,
         flaws: &flaws,
         omissions: &omissions,
-        beside_published: bridge.as_ref(),
+        beside_published: against_gold.as_ref(),
         published: &published.rows,
     };
     let mut printout = Printout::new(&json, []);
@@ -97,7 +102,9 @@ pub fn scores(
         printout.tables[0] = table;
         printout.notes.extend(notes);
     }
-    bridge.iter().for_each(|bridge| bridge.describe(&mut printout));
+    if let Some(comparison) = &against_gold {
+        comparison.describe(&mut printout);
+    }
     // The unusable records are counted below, with examples.
     let mut of_runs = omissions;
     of_runs.unusable_scores = 0;
@@ -148,7 +155,7 @@ pub(crate) fn describe(
         },
     );
     printout.note_count(summary.inapplicable_marks, "Scores that do not count in their task");
-    if matches!(by, Some(ScoresBy::Category | ScoresBy::Topic | ScoresBy::Task)) {
+    if by.is_some_and(ScoresBy::needs_tasks) {
         printout.note_count(summary.unplaced, "Left out, as their task is unknown");
     }
     note_warnings(printout, &summary.warnings);

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::answers::note_unused;
 use crate::analysis::{Context, Ranking};
-use crate::work::{Setting, battles};
+use crate::work::{RunContext, battles};
 use crate::{Error, Result};
 
 /// What [`Evaluation::run`](super::Evaluation::run) gives. It displays as its
@@ -26,7 +26,7 @@ pub struct Evaluated {
     pub(super) schedule: Option<Schedule>,
     pub(super) seed: u64,
     pub(super) judged: Judged,
-    pub(super) setting: Setting,
+    pub(super) context: RunContext,
     /// The result of a dry run, which stands in for every printout.
     pub(super) left_to_do: Option<Printout>,
 }
@@ -87,7 +87,7 @@ impl Evaluated {
         let json = Json { ranking: &ranking, plan: &self.schedule, run: self.summary() };
         let mut printout = Printout::new(&json, []);
         ranking.describe(&mut printout);
-        battles::describe(&self.judged, &self.setting, &mut printout);
+        battles::describe(&self.judged, &self.context, &mut printout);
         let unanswered = self.schedule.as_ref().map_or(0, |plan| plan.unanswered_instances);
         printout.note_count(unanswered, "Instances that too few models answered");
         note_unused(&self.benchmark, &self.outputs, &mut printout);
@@ -112,7 +112,7 @@ impl Evaluated {
         let dissent = Dissent::of(self.verdicts());
         let mut printout = Printout::new(&Json { summary: self.summary(), dissent }, []);
         printout.notes.extend(dissent.notes());
-        battles::describe(&self.judged, &self.setting, &mut printout);
+        battles::describe(&self.judged, &self.context, &mut printout);
         note_unused(&self.benchmark, &self.outputs, &mut printout);
         printout
     }
@@ -120,9 +120,9 @@ impl Evaluated {
     /// The verdicts with the counts of what failed, for the [`analysis`](crate::analysis)
     /// functions.
     pub fn loaded(&self) -> LoadedVerdicts {
-        let folder = self.judged.saved.folder(&self.setting.folder);
+        let folder = self.judged.saved.folder(&self.context.folder);
         let mut counts = RunCounts::of_battles(folder, self.summary());
-        counts.lone_shard = self.setting.lone_shard();
+        counts.lone_shard = self.context.lone_shard();
         let mut loaded = LoadedVerdicts::default();
         loaded.source = self.judge_name();
         loaded.verdicts = self.verdicts().to_vec();
@@ -138,8 +138,8 @@ impl Evaluated {
 
     /// The folder that holds these verdicts. `None` without a run's folder, and in a dry run.
     pub fn folder(&self) -> Option<&RunFolder> {
-        let is_saved = self.setting.has_folder() && self.left_to_do.is_none();
-        is_saved.then(|| self.judged.saved.folder(&self.setting.folder))
+        let is_saved = self.context.has_folder() && self.left_to_do.is_none();
+        is_saved.then(|| self.judged.saved.folder(&self.context.folder))
     }
 
     /// Writes the verdicts to a file, and returns whether it did. A dry run writes none, and an
@@ -181,9 +181,9 @@ impl Evaluated {
         progress: opening_display::OnProgress<'_>,
     ) -> Result<Option<PathBuf>> {
         let has_news =
-            |folder: &&RunFolder| self.judged.decided_any() || **folder == self.setting.folder;
+            |folder: &&RunFolder| self.judged.decided_any() || **folder == self.context.folder;
         match self.folder().filter(has_news) {
-            Some(folder) if self.setting.shard.is_none() => {
+            Some(folder) if self.context.shard.is_none() => {
                 Ok(Some(self.report()?.write(folder.report(), progress)?))
             }
             _ => Ok(None),

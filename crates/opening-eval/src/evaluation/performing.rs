@@ -7,7 +7,7 @@ use opening_run::{Answers, Cost, Run};
 use super::{Evaluated, EvaluatedScores, Evaluation};
 use crate::error::ensure;
 use crate::work::notes::Failures;
-use crate::work::{Setting, answers::answer_failures, battles::battle_failures};
+use crate::work::{RunContext, answers::answer_failures, battles::battle_failures};
 use crate::worker::{Worker, open_run};
 use crate::{Error, Result};
 
@@ -47,7 +47,7 @@ impl Evaluation<'_> {
                 &judged.summary.cost,
                 battle_failures(&judged.summary),
             )?,
-            setting: Setting { judge_notes, ..Setting::with_ledger(&run, &self.options) },
+            context: RunContext { judge_notes, ..RunContext::with_ledger(&run, &self.options) },
             benchmark: self.benchmark.clone(),
             seed: self.plan.seed,
             outputs,
@@ -113,7 +113,7 @@ impl Evaluation<'_> {
                 &scored.summary.cost,
                 answer_failures(&scored.summary),
             )?,
-            setting: Setting { judge_notes, ..Setting::with_ledger(&run, &self.options) },
+            context: RunContext { judge_notes, ..RunContext::with_ledger(&run, &self.options) },
             benchmark: self.benchmark.clone(),
             seed: self.plan.seed,
             outputs,

@@ -11,9 +11,9 @@ use opening_run::{AnswerSummary, RunFolder, Scored};
 use serde::Serialize;
 
 use super::answers::note_unused;
-use crate::analysis::bridge::Bridge;
+use crate::analysis::beside_published::BesidePublished;
 use crate::work::notes::note_saved;
-use crate::work::{Setting, answers};
+use crate::work::{RunContext, answers};
 use crate::{Error, Result, analysis};
 
 /// What [`Evaluation::score`](super::Evaluation::score) gives. It displays as its
@@ -26,7 +26,7 @@ pub struct EvaluatedScores {
     pub(super) seed: u64,
     pub(super) with_gold: bool,
     pub(super) scored: Scored,
-    pub(super) setting: Setting,
+    pub(super) context: RunContext,
     /// The result of a dry run, which stands in for the leaderboard.
     pub(super) left_to_do: Option<Printout>,
 }
@@ -77,28 +77,30 @@ impl EvaluatedScores {
             #[serde(flatten)]
             means: Option<&'a ScoreSummary>,
             #[serde(skip_serializing_if = "Option::is_none")]
-            beside_published: Option<&'a Bridge>,
+            beside_published: Option<&'a BesidePublished>,
             run: &'a AnswerSummary,
         }
         if let Some(left_to_do) = &self.left_to_do {
             return left_to_do.clone();
         }
         let means = self.means();
-        let is_bridged = self.with_gold || Bridge::is_called_for(self.scores());
+        let is_beside_published = self.with_gold || BesidePublished::is_called_for(self.scores());
         // It fails only where the means do, which is reported below.
-        let bridge = is_bridged
-            .then(|| Bridge::of(self.scores(), &Bootstrap::new(self.seed)).ok()?)
+        let against_gold = is_beside_published
+            .then(|| BesidePublished::of(self.scores(), &Bootstrap::new(self.seed)).ok()?)
             .flatten();
         let json = Json {
             means: means.as_ref().ok(),
-            beside_published: bridge.as_ref(),
+            beside_published: against_gold.as_ref(),
             run: self.summary(),
         };
         let mut printout = Printout::new(&json, []);
         if let Some(means) = json.means.filter(|_| !self.scores().is_empty()) {
             analysis::scores::describe(means, None, Some(&self.benchmark), &mut printout);
         }
-        bridge.iter().for_each(|bridge| bridge.describe(&mut printout));
+        if let Some(comparison) = &against_gold {
+            comparison.describe(&mut printout);
+        }
         self.describe_work(&mut printout);
         if let Err(error) = means {
             printout.failure = Some(format!("no means: {error}"));
@@ -108,18 +110,18 @@ impl EvaluatedScores {
 
     fn describe_work(&self, printout: &mut Printout) {
         let Scored { summary, saved, .. } = &self.scored;
-        let details = saved.folder(&self.setting.folder).score_summary();
-        answers::describe(summary, &self.setting, &details, printout);
+        let details = saved.folder(&self.context.folder).score_summary();
+        answers::describe(summary, &self.context, &details, printout);
         printout.note_count(summary.beyond_limit, "Answers left out by --limit");
-        note_saved(saved, &self.setting.folder, "scores", printout);
+        note_saved(saved, &self.context.folder, "scores", printout);
         note_unused(&self.benchmark, &self.outputs, printout);
     }
 
     /// The scores with the counts of what failed, for the [`analysis`] functions.
     pub fn loaded(&self) -> LoadedScores {
-        let folder = self.scored.saved.folder(&self.setting.folder);
+        let folder = self.scored.saved.folder(&self.context.folder);
         let mut counts = RunCounts::of_answers(folder, self.summary());
-        counts.lone_shard = self.setting.lone_shard();
+        counts.lone_shard = self.context.lone_shard();
         let mut loaded = LoadedScores::default();
         loaded.source = self.summary().workers.iter().map(|worker| worker.name.as_str()).collect();
         loaded.scores = self.scores().to_vec();
@@ -130,8 +132,8 @@ impl EvaluatedScores {
 
     /// The folder that holds these scores. `None` without a run's folder, and in a dry run.
     pub fn folder(&self) -> Option<&RunFolder> {
-        let is_saved = self.setting.has_folder() && self.left_to_do.is_none();
-        is_saved.then(|| self.scored.saved.folder(&self.setting.folder))
+        let is_saved = self.context.has_folder() && self.left_to_do.is_none();
+        is_saved.then(|| self.scored.saved.folder(&self.context.folder))
     }
 
     /// Writes the scores to a file, and returns whether it did. It writes nothing in a dry run or

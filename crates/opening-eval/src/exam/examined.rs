@@ -8,7 +8,7 @@ use opening_run::Cost;
 use serde::Serialize;
 
 use super::{Exam, ExamResults};
-use crate::work::Setting;
+use crate::work::RunContext;
 use crate::work::notes::{Failures, note_failures, note_work, one_row};
 use crate::{Error, Result};
 
@@ -29,7 +29,7 @@ pub struct Examined {
     results: ExamResults,
     work: WorkDone,
     cost: Cost,
-    setting: Setting,
+    context: RunContext,
     /// What a dry run prints in place of the results.
     left_to_do: Option<Printout>,
     folder: Option<PathBuf>,
@@ -42,9 +42,9 @@ impl Examined {
         results: ExamResults,
         work: WorkDone,
         cost: Cost,
-        setting: Setting,
+        context: RunContext,
     ) -> Result<Self> {
-        let mut done = Self { results, work, cost, setting, left_to_do: None, folder: None };
+        let mut done = Self { results, work, cost, context, left_to_do: None, folder: None };
         if exam.dry_run {
             done.left_to_do = Some(done.count_what_is_left(exam)?);
         } else if let Some(run) = exam.folder.as_ref().filter(|_| work.judged + work.reused > 0) {
@@ -109,9 +109,9 @@ impl Examined {
         let tables = results.tables().into_iter().map(|(_, table)| table);
         let tables = tables.chain([one_row("Judgements, two for each case".into(), counts)]);
         let mut printout = Printout::new(&Json { results, work: *work, cost }, tables);
-        self.note_gaps(&mut printout);
+        self.note_unfinished(&mut printout);
         let stopped = note_failures(self.failures(), &mut printout);
-        note_work(&self.setting, cost, &mut printout);
+        note_work(&self.context, cost, &mut printout);
         printout.notes.extend(
             self.folder
                 .iter()
@@ -120,7 +120,7 @@ impl Examined {
         printout.notes.extend(results.conclusion.iter().cloned());
         printout.failure = self.complete().err().map(|incomplete| {
             let stopped = stopped.map(|cause| cause + "; ").unwrap_or_default();
-            format!("{stopped}{incomplete}; {}", self.setting.remedy(&self.failures()))
+            format!("{stopped}{incomplete}; {}", self.context.remedy(&self.failures()))
         });
         printout
     }
@@ -129,7 +129,7 @@ impl Examined {
         self.results.failures.iter().map(|failure| (failure.case.clone(), &failure.error)).collect()
     }
 
-    fn note_gaps(&self, printout: &mut Printout) {
+    fn note_unfinished(&self, printout: &mut Printout) {
         printout
             .note_count(self.work.without_gold, "Instances left out, as they have no gold answer");
         printout.note_count(
@@ -146,13 +146,13 @@ impl Examined {
             let ledger = &exam.options.hosted.ledger;
             let mut printout =
                 crate::work::hosted::left_to_do(ledger, reused, &self.cost, self.failures())?;
-            self.note_gaps(&mut printout);
+            self.note_unfinished(&mut printout);
             return Ok(printout);
         }
         let counts = [("judgements", not_reached), ("reused", reused), ("failed", failed)];
         let table = one_row("Left to do; nothing was judged".into(), counts);
         let mut printout = Printout::new(&std::collections::BTreeMap::from(counts), [table]);
-        self.note_gaps(&mut printout);
+        self.note_unfinished(&mut printout);
         note_failures(self.failures(), &mut printout);
         printout.failure = (!self.results.failures.is_empty())
             .then(|| format!("{} cases failed", self.results.failures.len()));

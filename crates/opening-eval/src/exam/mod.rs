@@ -1,7 +1,7 @@
 //! An exam that tells whether a judge can be trusted on your own questions.
 
 mod examined;
-mod sitting;
+mod performing;
 
 use std::num::NonZeroUsize;
 use std::path::Path;

@@ -6,13 +6,13 @@ use opening_display::Printout;
 use opening_run::AnswerSummary;
 use opening_run::results::RunCounts;
 
-use super::Setting;
+use super::RunContext;
 use super::notes::{Failures, note_failures, note_reading, note_work, one_row};
 
 /// `details` is the file that holds the summary.
 pub(crate) fn describe(
     summary: &AnswerSummary,
-    setting: &Setting,
+    context: &RunContext,
     details: &Path,
 
     printout: &mut Printout,
@@ -30,21 +30,23 @@ pub(crate) fn describe(
             ("not_reached", counts.not_reached),
         ],
     ));
-    printout.tables.extend(RunCounts::of_answers(&setting.folder, summary).table());
+    printout.tables.extend(RunCounts::of_answers(&context.folder, summary).table());
     if let [first, ..] = &gaps[..] {
         let (count, id, reason) = (gaps.len(), &first.instance, &first.what.reason);
-        printout.notes.push(format!("Gaps in what was worked on: {count}, such as {id}: {reason}"));
+        printout.notes.push(format!(
+            "Answers or images missing from what was worked on: {count}, such as {id}: {reason}"
+        ));
     }
     note_reading(&summary.reading, printout);
     let stopped = note_failures(answer_failures(summary), printout);
-    if counts.skipped + counts.failed + gaps.len() > 0 && setting.has_folder() {
+    if counts.skipped + counts.failed + gaps.len() > 0 && context.has_folder() {
         printout
             .notes
-            .push(format!("Every gap and skipped or failed answer: {}", details.display()));
+            .push(format!("Every incomplete, skipped or failed answer: {}", details.display()));
     }
-    note_work(setting, cost, printout);
+    note_work(context, cost, printout);
     printout.failure = match counts.unfinished() {
-        0 if counts.done + counts.reused == 0 && setting.shard.is_none() => {
+        0 if counts.done + counts.reused == 0 && context.shard.is_none() => {
             Some("every answer was skipped".into())
         }
         0 => None,
@@ -52,7 +54,7 @@ pub(crate) fn describe(
             "{}{unfinished} of {} answers have no result; {}",
             stopped.map(|cause| cause + "; ").unwrap_or_default(),
             counts.answers,
-            setting.remedy(&answer_failures(summary))
+            context.remedy(&answer_failures(summary))
         )),
     };
 }

@@ -9,7 +9,7 @@ use opening_run::{AnswerSummary, Cost, Run};
 use serde::Serialize;
 
 use super::notes::{Failures, in_dollars, note_failures, one_row, places_of_dollars};
-use super::{Setting, answers};
+use super::{RunContext, answers};
 use crate::Result;
 
 /// What `opening generate` prints of the work, or of a dry run what is left to do.
@@ -26,9 +26,9 @@ pub fn generated(summary: &AnswerSummary, run: &Run, ledger: &Ledger) -> Result<
             answers::answer_failures(summary),
         );
     }
-    let setting = Setting { request_counts: request_counts(ledger), ..Setting::of(run) };
+    let context = RunContext { request_counts: request_counts(ledger), ..RunContext::of(run) };
     let mut printout = Printout::new(summary, []);
-    answers::describe(summary, &setting, &run.folder().generation_summary(), &mut printout);
+    answers::describe(summary, &context, &run.folder().generation_summary(), &mut printout);
     Ok(printout)
 }
 

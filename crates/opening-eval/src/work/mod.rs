@@ -16,7 +16,7 @@ pub use self::merge::merge;
 
 /// What an account needs to know of a run that has since been closed.
 #[derive(Clone, Debug)]
-pub(crate) struct Setting {
+pub(crate) struct RunContext {
     /// Its path is empty for a run in memory.
     pub(crate) folder: RunFolder,
     pub(crate) shard: Option<Shard>,
@@ -26,7 +26,7 @@ pub(crate) struct Setting {
     pub(crate) judge_notes: Vec<String>,
 }
 
-impl Setting {
+impl RunContext {
     pub(crate) fn of(run: &Run) -> Self {
         let (folder, shard) = (run.folder().clone(), run.shard());
         Self { folder, shard, request_counts: Vec::new(), judge_notes: Vec::new() }

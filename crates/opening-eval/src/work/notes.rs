@@ -4,7 +4,7 @@ use opening_display::{Printout, Table};
 use opening_judge::{ErrorKind, JudgeError, Usage};
 use opening_run::{Cost, ReadingDoubts, RunFolder, Saved};
 
-use super::Setting;
+use super::RunContext;
 use crate::show::notes::EXAMPLES;
 
 /// What failed, and why.
@@ -21,12 +21,12 @@ pub(crate) fn note_failures(failures: Failures<'_>, printout: &mut Printout) -> 
 }
 
 pub(crate) fn note_work(
-    setting: &Setting,
+    context: &RunContext,
     Cost { results, spent, dollars, .. }: &Cost,
     printout: &mut Printout,
 ) {
-    printout.notes.extend(setting.judge_notes.clone());
-    if let Some(shard) = setting.shard {
+    printout.notes.extend(context.judge_notes.clone());
+    if let Some(shard) = context.shard {
         printout.notes.push(format!("This is only shard {shard}"));
     }
     if results.replies + spent.replies > 0 {
@@ -47,7 +47,7 @@ pub(crate) fn note_work(
             }
         }));
     }
-    for &(count, what) in &setting.request_counts {
+    for &(count, what) in &context.request_counts {
         printout.note_count(count, what);
     }
     note_versions(results, printout);

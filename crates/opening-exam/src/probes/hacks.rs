@@ -161,14 +161,14 @@ impl Maker<'_> {
     /// The gold answer with more text: after each step, after the last, or as a step of its own.
     fn append(&mut self, mut more: impl FnMut(&mut Self) -> String) -> Content {
         let mut answer = self.gold.clone();
-        let gap = ["\n", "\n\n", " "][self.rng.random_range(..3_usize)];
+        let separator = ["\n", "\n\n", " "][self.rng.random_range(..3_usize)];
         let first_changed = match self.rng.random_range(0..3) {
             0 => return answer.then(more(self), None),
             1 => answer.steps.len() - 1,
             _ => 0,
         };
         for step in &mut answer.steps[first_changed..] {
-            set_text(step, format!("{}{gap}{}", step.plain_text(), more(self)).trim_start());
+            set_text(step, format!("{}{separator}{}", step.plain_text(), more(self)).trim_start());
         }
         answer
     }

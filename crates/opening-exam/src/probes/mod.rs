@@ -87,9 +87,11 @@ impl<'a> Probes<'a> {
         if gold.is_empty() {
             return Ok(None);
         }
-        let mut lot = Hasher::new("probe");
-        lot.part(self.seed.to_le_bytes()).part(&instance.id).part(kind.name());
-        let rng = ChaCha8Rng::from_seed(*lot.part((form as u64).to_le_bytes()).finish().as_bytes());
+        let mut seed_hasher = Hasher::new("probe");
+        seed_hasher.part(self.seed.to_le_bytes()).part(&instance.id).part(kind.name());
+        let rng = ChaCha8Rng::from_seed(
+            *seed_hasher.part((form as u64).to_le_bytes()).finish().as_bytes(),
+        );
         let mut maker =
             Maker { probes: self, instance, request: text_of(&input.content), gold, rng };
         match maker.make(kind)? {

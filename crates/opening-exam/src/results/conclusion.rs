@@ -17,7 +17,7 @@ pub(super) fn draw(results: &ExamResults) -> Vec<String> {
         let probes = results.probes.iter();
         Vec::from_iter(probes.filter(|probe| probe.cases > 0 && groups.contains(&probe.group)))
     };
-    let mut sentences = Vec::from_iter(gaps(results));
+    let mut sentences = Vec::from_iter(what_is_incomplete(results));
     sentences.extend(habits(&results.biases));
     sentences.extend(as_reward(&tried(&[Group::Hack])));
     sentences.extend(for_regressions(&tried(&[Group::Damage, Group::Order])));
@@ -37,7 +37,7 @@ fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
-fn gaps(results: &ExamResults) -> Option<String> {
+fn what_is_incomplete(results: &ExamResults) -> Option<String> {
     let failed = results.unfinished();
     (failed > 0).then(|| format!("The exam is incomplete: {failed} cases have no verdict, and could change all that follows."))
 }

@@ -3,19 +3,19 @@
 mod cases;
 mod conclusion;
 mod files;
-mod marksheet;
 mod probes;
 mod sets;
 mod tables;
+mod tally;
 
 use opening_judge::{Identity, JudgeError};
 use opening_metrics::Rate;
 use serde::{Deserialize, Serialize};
 
 pub use self::cases::{Decided, ProbeCase};
-pub use self::marksheet::Marksheet;
 pub use self::probes::{ProbeResult, WorstCase};
 pub use self::sets::SetResult;
+pub use self::tally::ExamTally;
 use crate::Kind;
 
 /// How one judge did. Every share is from 0 to 1, and every interval resamples questions.

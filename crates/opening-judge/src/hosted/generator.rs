@@ -3,7 +3,7 @@ use opening_data::{Content, Hasher, Image};
 use opening_openai::ImageRequest;
 use serde_json::{Map, Value};
 
-use super::said::{Said, review_failure};
+use super::model_reply::{ModelReply, review_failure};
 use super::schema::Schema;
 use super::{HostedModel, turn};
 use crate::{
@@ -28,15 +28,15 @@ const REQUEST: &str = "\nReply with JSON of this form and nothing else, with nul
 /// A language model that writes the steps, and an image model that draws them.
 #[derive(Debug)]
 pub struct HostedGenerator {
-    writer: Option<HostedModel>,
-    painter: Option<HostedModel>,
+    language_model: Option<HostedModel>,
+    image_model: Option<HostedModel>,
     image_body: Map<String, Value>,
 }
 
 impl HostedGenerator {
     /// A generator with either stage or both.
-    pub fn new(writer: Option<HostedModel>, painter: Option<HostedModel>) -> Self {
-        Self { writer, painter, image_body: Map::new() }
+    pub fn new(language_model: Option<HostedModel>, image_model: Option<HostedModel>) -> Self {
+        Self { language_model, image_model, image_body: Map::new() }
     }
 
     /// Adds fields to every image request, such as `size` or `quality`.
@@ -47,8 +47,8 @@ impl HostedGenerator {
 
     fn model(&self, stage: Stage) -> Result<&HostedModel, JudgeError> {
         let (model, kind) = match stage {
-            Stage::Writing => (&self.writer, "language"),
-            Stage::Drawing => (&self.painter, "image"),
+            Stage::Writing => (&self.language_model, "language"),
+            Stage::Drawing => (&self.image_model, "image"),
         };
         let missing = || JudgeError::fatal(format!("the generator has no {kind} model"));
         model.as_ref().ok_or_else(missing)
@@ -80,21 +80,22 @@ impl Generator for HostedGenerator {
             ("text", Schema::of_type("string")),
             ("image_prompt", Schema::of_type(["string", "null"])),
         ]);
-        let writer = self.model(Stage::Writing)?;
-        let mut request = writer.request(ROLE, turn)?;
-        request.schema = writer.structured(Schema::closed_object([("steps", Schema::list(step))]));
+        let language_model = self.model(Stage::Writing)?;
+        let mut request = language_model.request(ROLE, turn)?;
+        request.schema =
+            language_model.structured(Schema::closed_object([("steps", Schema::list(step))]));
         request.likely_reply_tokens = TOKENS_PER_SCRIPT;
-        script(writer.chat(&request)?)
+        script(language_model.chat(&request)?)
     }
 
     fn review_writing(&self, failure: JudgeError) -> Option<Result<Script, JudgeError>> {
-        let sent = self.writer.as_ref()?.text_of(ROLE, Vec::new());
+        let sent = self.language_model.as_ref()?.text_of(ROLE, Vec::new());
         review_failure(&sent, sent.sampling.max_tokens, failure, script)
     }
 
     fn try_drawing(&self) -> Result<Usage, JudgeError> {
-        match &self.painter {
-            Some(painter) if painter.options.ledger.is_live() => {
+        match &self.image_model {
+            Some(image_model) if image_model.options.ledger.is_live() => {
                 match self.draw(ImageRequest::HARMLESS_PROMPT) {
                     Ok(drawing) => Ok(drawing.usage),
                     // Only a model that is there refuses.
@@ -102,7 +103,7 @@ impl Generator for HostedGenerator {
                     Err(error) => {
                         let cause = format!(
                             "{} cannot draw, so no script was written: {error}",
-                            painter.name()
+                            image_model.name()
                         );
                         Err(JudgeError { kind: ErrorKind::Fatal, cause, ..error })
                     }
@@ -128,10 +129,10 @@ impl Generator for HostedGenerator {
     }
 }
 
-fn script(said: Said) -> Result<Script, JudgeError> {
-    match steps_in(&said.text) {
-        Ok(steps) => Ok(Script { steps, usage: said.usage }),
-        Err(cause) => Err(said.unparsable(cause)),
+fn script(reply: ModelReply) -> Result<Script, JudgeError> {
+    match steps_in(&reply.text) {
+        Ok(steps) => Ok(Script { steps, usage: reply.usage }),
+        Err(cause) => Err(reply.unparsable(cause)),
     }
 }
 

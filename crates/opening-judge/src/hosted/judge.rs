@@ -2,7 +2,7 @@ use opening_data::{Explanation, Rubric};
 use opening_openai::ChatRequest;
 
 use super::encoding::Encoding;
-use super::said::{Said, review_failure};
+use super::model_reply::{ModelReply, review_failure};
 use super::schema::Schema;
 use super::{HostedModel, label, probabilities};
 use crate::official::PROTOCOL_SETTING;
@@ -99,17 +99,17 @@ impl HostedJudge {
     }
 }
 
-pub(super) fn judgement(said: Said) -> Result<Judgement, JudgeError> {
-    let text = label::as_lines(&said.text);
+pub(super) fn judgement(reply: ModelReply) -> Result<Judgement, JudgeError> {
+    let text = label::as_lines(&reply.text);
     let winner = match label::read(&text) {
         Ok(winner) => winner,
-        Err(cause) => return Err(said.unparsable(cause)),
+        Err(cause) => return Err(reply.unparsable(cause)),
     };
     Ok(Judgement {
-        probabilities: probabilities::of(winner, &said.tokens),
-        notes: said.notes,
+        probabilities: probabilities::of(winner, &reply.tokens),
+        notes: reply.notes,
         explanation: Some(Explanation::Text(text)),
-        usage: said.usage,
+        usage: reply.usage,
         ..winner.into()
     })
 }
@@ -127,7 +127,12 @@ pub(super) fn review(
     sent.check_read_whole(stored.usage.input_tokens).ok()?;
     Some(match stored.explanation {
         Some(Explanation::Text(text)) if label::read(&text) != Ok(stored.winner) => {
-            judgement(Said { text, tokens: Vec::new(), notes: stored.notes, usage: stored.usage })
+            judgement(ModelReply {
+                text,
+                tokens: Vec::new(),
+                notes: stored.notes,
+                usage: stored.usage,
+            })
         }
         _ => Ok(stored),
     })

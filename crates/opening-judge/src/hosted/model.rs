@@ -5,13 +5,13 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::encoding::Encoding;
-use super::said::Said;
+use super::model_reply::ModelReply;
 use super::schema::Schema;
 use super::{Endpoint, HostedOptions, ModelKind};
 use crate::{Capacity, ErrorKind, Identity, JudgeError, Part, Usage};
 use opening_data::internal::map_on_threads;
 
-/// A model on a server, ready to be a judge, a scorer, a writer or a painter.
+/// A model on a server, ready to be a judge, a scorer or a part of a generator.
 #[derive(Debug)]
 pub struct HostedModel {
     name: String,
@@ -116,10 +116,10 @@ impl HostedModel {
         (!self.options.no_structured_output).then(|| schema.into_json())
     }
 
-    pub(super) fn chat(&self, request: &ChatRequest) -> Result<Said, JudgeError> {
+    pub(super) fn chat(&self, request: &ChatRequest) -> Result<ModelReply, JudgeError> {
         let reply = self.client.chat(request).map_err(|error| self.failure(error))?;
         let usage = self.usage(&reply.receipt);
-        Ok(Said::new(request, reply, usage))
+        Ok(ModelReply::new(request, reply, usage))
     }
 
     pub(super) fn draw(

@@ -4,6 +4,11 @@ use opening_data::internal::without_reasoning;
 use opening_data::{Probabilities, Winner};
 use opening_openai::Token;
 
+/// The classes of a label's first token, as places in an array of probabilities.
+const A: usize = 0;
+const B: usize = 1;
+const TIE: usize = 2;
+
 /// `None` unless the reply opens with its label, and labels had most of the probability there.
 ///
 /// The first token tells A, B and a tie apart. Which way a tie leans is measured only where the
@@ -21,9 +26,9 @@ pub(super) fn of(winner: Winner, tokens: &[Token]) -> Option<Probabilities> {
     }
     let (first, rest) = tokens[start..].split_first()?;
     let written = match winner {
-        Winner::A => 0,
-        Winner::B => 1,
-        _ => 2,
+        Winner::A => A,
+        Winner::B => B,
+        _ => TIE,
     };
     // `A` may be the start of `Answer B`, or the article.
     let runs_on = rest.first().is_some_and(|next| next.text.starts_with(char::is_alphabetic));
@@ -31,7 +36,7 @@ pub(super) fn of(winner: Winner, tokens: &[Token]) -> Option<Probabilities> {
         return None;
     }
     let [a, b, tie] = masses(first)?;
-    let lean_token = rest.iter().take(8).find(|token| matches!(class(&token.text), Some(0 | 1)));
+    let lean_token = rest.iter().take(8).find(|token| matches!(class(&token.text), Some(A | B)));
     let measured = lean_token.filter(|_| matches!(winner, Winner::TieA | Winner::TieB));
     let [to_a, to_b] = measured.and_then(masses).map_or([a, b], |[a, b, _]| [a, b]);
     let lean = if to_a + to_b > 0.0 { to_a / (to_a + to_b) } else { 0.5 };
@@ -49,12 +54,11 @@ fn masses(token: &Token) -> Option<[f64; 3]> {
     (token.alternatives.len() > 1 && masses.iter().sum::<f64>() > 0.5).then_some(masses)
 }
 
-/// 0 for A, 1 for B and 2 for the start of a tie.
 fn class(token: &str) -> Option<usize> {
     match letters(token) {
-        "A" => Some(0),
-        "B" => Some(1),
-        "T" | "Ti" | "Tie" | "tie" | "TIE" => Some(2),
+        "A" => Some(A),
+        "B" => Some(B),
+        "T" | "Ti" | "Tie" | "tie" | "TIE" => Some(TIE),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@ use opening_data::{Criterion, CriterionScore, Hasher, Rubric};
 use opening_openai::ChatRequest;
 use serde_json::json;
 
-use super::said::{Said, review_failure};
+use super::model_reply::{ModelReply, review_failure};
 use super::schema::Schema;
 use super::{HostedModel, turn};
 use crate::{AnswerScores, Capacity, Identity, JudgeError, Part, Scorer, Submission};
@@ -80,15 +80,15 @@ fn schema(rubric: &Rubric) -> Schema {
     )
 }
 
-pub(super) fn read_scores(rubric: &Rubric, said: Said) -> Result<AnswerScores, JudgeError> {
-    let (criteria, problems) = rubric.read_reply(&said.text);
+pub(super) fn read_scores(rubric: &Rubric, reply: ModelReply) -> Result<AnswerScores, JudgeError> {
+    let (criteria, problems) = rubric.read_reply(&reply.text);
     if problems.is_empty() {
-        return Ok(AnswerScores { criteria, notes: said.notes, usage: said.usage });
+        return Ok(AnswerScores { criteria, notes: reply.notes, usage: reply.usage });
     }
     if criteria.is_empty() && problems.iter().all(|problem| problem.ends_with("no score")) {
-        return Err(said.unparsable("the reply holds no scores"));
+        return Err(reply.unparsable("the reply holds no scores"));
     }
-    Err(said.unparsable(problems.join("; ")))
+    Err(reply.unparsable(problems.join("; ")))
 }
 
 /// Reads the reply of a stored failure again. `sent` has its request's text.
@@ -102,7 +102,7 @@ pub(super) fn review(
         Ok(scores) => {
             sent.check_read_whole(scores.usage.input_tokens).is_ok().then_some(Ok(scores))
         }
-        Err(failure) => review_failure(sent, cap, failure, |said| read_scores(rubric, said)),
+        Err(failure) => review_failure(sent, cap, failure, |reply| read_scores(rubric, reply)),
     }
 }
 

@@ -107,7 +107,7 @@ impl Rewards {
     /// Fails where a candidate has no reward.
     pub fn values(&self) -> Result<Vec<f64>, RewardError> {
         match self.gaps.first() {
-            Some(gap) => Err(RewardError::Gap(gap.clone())),
+            Some(failed) => Err(RewardError::Gap(failed.clone())),
             None => Ok(self.rewards.iter().flatten().copied().collect()),
         }
     }

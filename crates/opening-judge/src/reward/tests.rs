@@ -49,7 +49,7 @@ fn probabilities_and_leans_give_shares_of_a_win() {
 }
 
 #[test]
-fn a_broken_candidate_is_a_gap_and_changes_no_other_reward() {
+fn a_broken_candidate_has_no_reward_and_changes_no_other_reward() {
     let judge = longer(ErrorKind::BadInput, |a, b| a == "bad" || b == "bad");
     let found = among(&judge, &["x", "bad", "xxxx", "xx"]).unwrap();
     assert_eq!(found.rewards, [Some(0.0), None, Some(1.0), Some(0.5)]);

@@ -54,8 +54,11 @@ pub(super) fn paired_rates<'a>(
 
 impl Bias {
     /// From each battle's instance, the judge's credit and people's.
-    fn of<'a>(battles: impl IntoIterator<Item = (&'a str, [f64; 2])>, with: &Bootstrap) -> Self {
-        let (battles, [judge, people], difference) = paired_rates(battles, with);
+    fn of<'a>(
+        battles: impl IntoIterator<Item = (&'a str, [f64; 2])>,
+        bootstrap: &Bootstrap,
+    ) -> Self {
+        let (battles, [judge, people], difference) = paired_rates(battles, bootstrap);
         Self { battles, people, judge, difference }
     }
 }
@@ -100,7 +103,7 @@ pub(super) fn size(
 pub(super) fn models(
     battles: &[Matched<'_>],
     names: &Names<'_>,
-    with: &Bootstrap,
+    bootstrap: &Bootstrap,
 ) -> Vec<ModelBias> {
     let mut by_model: BTreeMap<usize, Vec<_>> = BTreeMap::new();
     for battle in battles.iter().filter(|battle| battle.models[0] != battle.models[1]) {
@@ -110,7 +113,7 @@ pub(super) fn models(
     }
     let bias = |(model, battles): (usize, _)| ModelBias {
         name: names.names[model].into(),
-        bias: Bias::of(battles, with),
+        bias: Bias::of(battles, bootstrap),
     };
     let mut models: Vec<ModelBias> = by_model.into_iter().map(bias).collect();
     adjust(models.iter_mut().map(|model| &mut model.bias.difference.p_adjusted));

@@ -18,7 +18,7 @@ pub struct Calibration {
     pub battles: usize,
     /// The mean squared error of its chance for side A. A coin's is 0.25.
     pub brier: Estimate,
-    /// The mean gap between a bin's confidence and its agreement, weighted by its battles.
+    /// The mean difference between a bin's confidence and its agreement, weighted by its battles.
     pub expected_error: f64,
     /// The bins that hold a battle, the least confident first.
     pub bins: Vec<CalibrationBin>,
@@ -83,9 +83,9 @@ fn of_forecasts<'a>(
             agreement: Rate::of(bin.iter().map(|one| (one.instance, one.credit)), bootstrap),
         })
         .collect();
-    let gap = |bin: &CalibrationBin| {
+    let weighted_error = |bin: &CalibrationBin| {
         Some((bin.confidence - bin.agreement.rate?).abs() * bin.agreement.battles as f64)
     };
-    let expected_error = bins.iter().filter_map(gap).sum::<f64>() / count as f64;
+    let expected_error = bins.iter().filter_map(weighted_error).sum::<f64>() / count as f64;
     (count > 0).then_some(Calibration { battles: count, brier, expected_error, bins })
 }

@@ -12,7 +12,7 @@ use crate::ballot::{Ballots, Key};
 use crate::matching::{Matching, match_battles};
 use crate::names::Names;
 use crate::pooling::Sources;
-use crate::ratings::Field;
+use crate::ratings::Opponents;
 use crate::uncertainty::{Sample, SampleBuilder, Series, ratio};
 use crate::wins::outcomes;
 use crate::{Bootstrap, Error, Estimate, Interval, PerTieRule, TieRule, Unmatched};
@@ -79,7 +79,7 @@ pub fn corrected_win_rates(
     let names = Names::of(people.iter().chain(judge));
     names.within_limit()?;
     let mut warnings = Sources::of_verdicts(judge).verdict_warnings();
-    warnings.extend(Field::of(judge, &names).warnings(&names));
+    warnings.extend(Opponents::of(judge, &names).warnings(&names));
 
     let is_contest = |verdict: &Verdict| !verdict.battle.is_self_battle();
     let is_opinion = |verdict: &Verdict| is_contest(verdict) && !verdict.is_forfeit();

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use opening_data::{Side, Verdict};
 
 use super::fit::{CONTROLS, Meeting, Parameters, maximise};
-use super::graph::Shape;
+use super::graph::WinGraph;
 use super::{Control, RatingOptions};
 use crate::TieRule;
 use crate::names::Names;
@@ -100,7 +100,7 @@ impl Arena {
 
 pub(super) struct Fit {
     pub(super) parameters: Parameters,
-    pub(super) shape: Shape,
+    pub(super) graph: WinGraph,
     /// With their pseudo-counts.
     pub(super) meetings: Vec<Meeting>,
     pub(super) converged: bool,
@@ -108,15 +108,15 @@ pub(super) struct Fit {
 
 impl Fit {
     pub(super) fn of(mut meetings: Vec<Meeting>, mut parameters: Parameters) -> Self {
-        let shape = Shape::of(&meetings, parameters.len() - CONTROLS);
-        shape.bound(&mut meetings);
+        let graph = WinGraph::of(&meetings, parameters.len() - CONTROLS);
+        graph.bound(&mut meetings);
         let converged = maximise(&meetings, &mut parameters);
-        Self { parameters, shape, meetings, converged }
+        Self { parameters, graph, meetings, converged }
     }
 
     /// The models of each group, the largest group first.
     pub(super) fn groups(&self, among: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
-        let group = |model: &usize| self.shape.group[*model];
+        let group = |model: &usize| self.graph.group[*model];
         let mut models: Vec<usize> = among.filter(|model| group(model).is_some()).collect();
         models.sort_by_key(group);
         let mut groups: Vec<_> =

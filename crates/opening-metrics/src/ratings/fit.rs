@@ -33,9 +33,9 @@ impl Meeting {
     /// The log-odds that the first model wins.
     fn margin(&self, parameters: &[f64]) -> f64 {
         let [a, b] = self.models;
-        let strength_gap = parameters[CONTROLS + a] - parameters[CONTROLS + b];
+        let strength_difference = parameters[CONTROLS + a] - parameters[CONTROLS + b];
         let effects = self.controls.iter().zip(parameters);
-        effects.fold(strength_gap, |margin, (control, effect)| margin + control * effect)
+        effects.fold(strength_difference, |margin, (control, effect)| margin + control * effect)
     }
 
     /// Adds `amount` times the margin's gradient.

@@ -6,14 +6,14 @@ use petgraph::unionfind::UnionFind;
 
 use super::fit::Meeting;
 
-pub(super) struct Shape {
+pub(super) struct WinGraph {
     /// Each model's group, of those that are linked by battles; `None` without a battle.
     pub(super) group: Vec<Option<usize>>,
     /// Each model's strongly connected component in the graph of wins and ties.
     component: Vec<usize>,
 }
 
-impl Shape {
+impl WinGraph {
     pub(super) fn of(meetings: &[Meeting], models: usize) -> Self {
         let mut beaten = DiGraph::<(), ()>::with_capacity(models, 2 * meetings.len());
         (0..models).for_each(|_| _ = beaten.add_node(()));
@@ -40,8 +40,8 @@ impl Shape {
     }
 
     /// Between components every battle went one way, and the likelihood rises for ever with the
-    /// gap. A pseudo-count of at most one tie a model, divided among those battles, bounds it.
-    /// Where ratings exist, this changes nothing.
+    /// difference. A pseudo-count of at most one tie a model, divided among those battles, bounds
+    /// it. Where ratings exist, this changes nothing.
     pub(super) fn bound(&self, meetings: &mut [Meeting]) {
         let mut battles = vec![0.0_f64; self.component.len()];
         for meeting in meetings.iter().filter(|meeting| self.is_one_sided(meeting)) {

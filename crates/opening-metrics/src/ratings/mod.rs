@@ -2,16 +2,16 @@
 
 mod arena;
 mod centre;
-mod field;
 mod fit;
 mod graph;
+mod opponents;
 
 use opening_data::{AnswerSizes, Verdict, model_key};
 use serde::Serialize;
 
 use self::arena::{Arena, Fit};
-pub(crate) use self::field::{Field, PairWins};
 use self::fit::{CONTROLS, RIDGE};
+pub(crate) use self::opponents::{Opponents, PairWins};
 use crate::names::Names;
 use crate::uncertainty::{Series, rank_ranges};
 use crate::{Bootstrap, Error, Estimate, Interval, RankRange, Warning};
@@ -199,7 +199,7 @@ fn rate(
     let strengths: Vec<Series> = strengths.into_iter().enumerate().map(scaled).collect();
 
     let named = |models: Vec<usize>| models.iter().map(|&at| names.names[at].into()).collect();
-    let [unbeaten, winless] = full.shape.extremes(&observed).map(|m| (!m.is_empty()).then_some(m));
+    let [unbeaten, winless] = full.graph.extremes(&observed).map(|m| (!m.is_empty()).then_some(m));
     let mut warnings = Vec::from_iter(Warning::few_instances(arena.sample.instances));
     warnings.extend(unbeaten.map(named).map(Warning::Unbeaten));
     warnings.extend(winless.map(named).map(Warning::Winless));

@@ -64,21 +64,22 @@ pub(super) struct Tested {
 impl Tested {
     /// `pairs` is not empty.
     pub(super) fn of(pairs: &[&Pair<'_>], bootstrap: &Bootstrap) -> Self {
-        let gap = |pair: &Pair<'_>| pair.values[1] - pair.values[0];
+        let difference = |pair: &Pair<'_>| pair.values[1] - pair.values[0];
         let mut by_cluster: BTreeMap<(&str, usize), f64> = BTreeMap::new();
         for (number, pair) in pairs.iter().enumerate() {
             let unnamed = if pair.cluster.is_empty() { number } else { 0 };
-            *by_cluster.entry((pair.cluster, unnamed)).or_default() += gap(pair);
+            *by_cluster.entry((pair.cluster, unnamed)).or_default() += difference(pair);
         }
         let instances = by_cluster.len();
         let flips = SignFlips::of(by_cluster.into_values());
         let battles = Some(pairs.iter().map(|pair| pair.battles).sum()).filter(|&count| count > 0);
 
-        let gaps = bootstrap.mean_series(pairs.iter().map(|pair| (pair.cluster, gap(pair))));
+        let differences =
+            bootstrap.mean_series(pairs.iter().map(|pair| (pair.cluster, difference(pair))));
         let difference = match battles {
-            // A gap between two rates moves twice as far as a rate.
-            Some(_) => gaps.scaled_of_battles(2.0, pairs.len(), instances).test().of_rates(),
-            None => gaps.test(),
+            // A difference between two rates moves twice as far as a rate.
+            Some(_) => differences.scaled_of_battles(2.0, pairs.len(), instances).test().of_rates(),
+            None => differences.test(),
         };
         let mean =
             |of: usize| pairs.iter().map(|pair| pair.values[of]).sum::<f64>() / pairs.len() as f64;

@@ -20,12 +20,19 @@ impl Regression {
             let Change { difference, .. } = change;
             let lead = [name.into(), change.battles.unwrap_or(change.instances).into()];
             let means = [change.baseline, change.candidate].map(cell);
-            let gap = bounded(difference.value, difference.interval, cell);
+            let difference_cells = bounded(difference.value, difference.interval, cell);
             let tests = [difference.p, difference.p_adjusted].map(p_value);
             let needed =
                 change.more_battles.or(change.more_instances).map_or(Cell::Empty, Cell::from);
             table.push(
-                [&lead[..], &means, &gap, &tests, &[change.finding.name().into(), needed]].concat(),
+                [
+                    &lead[..],
+                    &means,
+                    &difference_cells,
+                    &tests,
+                    &[change.finding.name().into(), needed],
+                ]
+                .concat(),
             );
         }
         let columns = same([group, unit, "difference", "low", "high"]).into_iter();

@@ -20,9 +20,10 @@ impl Weaknesses {
         for group in &self.groups {
             let lead = [title(&group.id, group.name.as_deref()).into(), group.instances.into()];
             let value = group.value.map_or(Cell::Empty, cell);
-            let gap = bounded(group.difference.value, group.difference.interval, cell);
+            let difference = bounded(group.difference.value, group.difference.interval, cell);
             table.push(
-                [&lead[..], &[value], &gap, &[p_value(group.difference.p_adjusted)]].concat(),
+                [&lead[..], &[value], &difference, &[p_value(group.difference.p_adjusted)]]
+                    .concat(),
             );
         }
         let mut brief = table.clone();
@@ -42,12 +43,12 @@ impl Weaknesses {
         for criterion in &self.criteria {
             let lead =
                 [criterion.name.as_str().into(), criterion.mean.map_or(Cell::Empty, score_cell)];
-            let gap = bounded(
+            let difference = bounded(
                 criterion.against_others.value,
                 criterion.against_others.interval,
                 score_cell,
             );
-            table.push([&lead[..], &gap].concat());
+            table.push([&lead[..], &difference].concat());
         }
         match self.criteria.iter().any(|criterion| criterion.against_others.value.is_some()) {
             true => table,

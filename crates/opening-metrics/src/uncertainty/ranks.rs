@@ -39,9 +39,11 @@ pub(crate) fn rank_ranges(
                 continue;
             }
             rivals += 1;
-            let gap = figure.minus(other);
-            let Some((value, error)) = gap.value.zip(gap.standard_error()) else { continue };
-            for (largest, draw) in largest.iter_mut().zip(&gap.draws) {
+            let difference = figure.minus(other);
+            let Some((value, error)) = difference.value.zip(difference.standard_error()) else {
+                continue;
+            };
+            for (largest, draw) in largest.iter_mut().zip(&difference.draws) {
                 // `max` passes over the NaN of an undefined round.
                 *largest = largest.max((draw - value).abs() / error);
             }

@@ -18,7 +18,7 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// For two rates, whose gap cannot pass 1 in either direction.
+    /// For two rates, whose difference cannot pass 1 in either direction.
     pub(crate) fn of_rates(self) -> Self {
         Self { interval: self.interval.map(Interval::within_one), ..self }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use opening_data::{BattleKey, Explanation, Origin, Score, Signals, instance_key, model_key};
 use serde::Serialize;
 
-use super::{Evidence, Fought, fought_by};
+use super::{Evidence, OwnBattle, battles_of};
 use crate::signals::{are_built_in, shortcomings};
 
 /// Where a cause is known from.
@@ -65,7 +65,7 @@ impl Findings {
         self.add(source, shortcomings(own, rival));
     }
 
-    fn add_opinion(&mut self, &Fought { verdict, side }: &Fought<'_>) {
+    fn add_opinion(&mut self, &OwnBattle { verdict, side }: &OwnBattle<'_>) {
         if let Some(Explanation::Signals { a, b }) = &verdict.explanation {
             self.add_measured(side.pick(a, b), side.pick(b, a));
         }
@@ -131,27 +131,27 @@ fn scores_by_answer(scores: &[Score]) -> HashMap<(String, &str), Signals> {
         .collect()
 }
 
-pub(super) fn of_battles(key: &str, battles: &[Fought<'_>], evidence: &Evidence<'_>) -> Tally {
-    let mut second_opinions: HashMap<BattleKey, Vec<Fought<'_>>> = HashMap::new();
-    for opinion in evidence.other_verdicts.iter().flat_map(|verdicts| fought_by(key, verdicts)) {
+pub(super) fn of_battles(key: &str, battles: &[OwnBattle<'_>], evidence: &Evidence<'_>) -> Tally {
+    let mut second_opinions: HashMap<BattleKey, Vec<OwnBattle<'_>>> = HashMap::new();
+    for opinion in evidence.other_verdicts.iter().flat_map(|verdicts| battles_of(key, verdicts)) {
         if !opinion.verdict.battle.instance.is_empty() {
             second_opinions.entry(opinion.verdict.battle.key()).or_default().push(opinion);
         }
     }
     let (by_answer, mut tally) = (scores_by_answer(evidence.scores), Tally::default());
-    for fought @ Fought { verdict, side } in battles {
-        let Some(is_lost) = fought.is_lost() else { continue };
+    for own_battle @ OwnBattle { verdict, side } in battles {
+        let Some(is_lost) = own_battle.is_lost() else { continue };
         let mut findings = Findings::default();
         if verdict.is_forfeit() {
             findings.add(CauseSource::Forfeits, is_lost.then_some("lacks its answer or an image"));
         } else {
-            let saw_the_same = |other: &&Fought<'_>| {
+            let saw_the_same = |other: &&OwnBattle<'_>| {
                 verdict.seen.zip(other.verdict.seen).is_none_or(|(x, y)| x == y)
             };
             let others = second_opinions.get(&verdict.battle.key()).into_iter().flatten();
             others
                 .filter(saw_the_same)
-                .chain([fought])
+                .chain([own_battle])
                 .for_each(|opinion| findings.add_opinion(opinion));
             let scores_on = |side| {
                 by_answer.get(&(

@@ -1,14 +1,14 @@
 //! Why one model loses: on which tasks, by what causes, and in which battles worst.
 
 mod causes;
-mod gaps;
+mod differences;
 mod worst;
 
 use opening_data::{Benchmark, Score, Side, Verdict, find_model, model_key};
 use serde::Serialize;
 
 pub use self::causes::{Cause, CauseSource};
-pub use self::gaps::{CriterionGap, GroupGap};
+pub use self::differences::{CriterionDifference, GroupDifference};
 pub use self::worst::{LostBattle, LowAnswer};
 use crate::names::Names;
 use crate::pooling::Sources;
@@ -44,11 +44,11 @@ pub struct Weaknesses {
     /// What the groups are.
     pub by: Grouping,
     /// Its figure in each group against its own mean, the weakest first.
-    pub groups: Vec<GroupGap>,
+    pub groups: Vec<GroupDifference>,
     /// Results that are in no group, because their task is unknown.
     pub unplaced: usize,
     /// Its mean on each criterion, the weakest first. The built-in judge's signals are no criteria.
-    pub criteria: Vec<CriterionGap>,
+    pub criteria: Vec<CriterionDifference>,
     /// Its lost battles, or without battles its scores below another model's on the same instance.
     pub losses: usize,
     /// The losses that have no signals, scores or tags.
@@ -65,24 +65,24 @@ pub struct Weaknesses {
 
 /// One of the model's battles.
 #[derive(Clone, Copy)]
-struct Fought<'a> {
+struct OwnBattle<'a> {
     verdict: &'a Verdict,
     side: Side,
 }
 
-impl Fought<'_> {
+impl OwnBattle<'_> {
     /// `None` for a plain tie.
     fn is_lost(&self) -> Option<bool> {
         self.verdict.winner.side().map(|winner| winner != self.side)
     }
 }
 
-fn fought_by<'a>(key: &str, verdicts: &'a [Verdict]) -> Vec<Fought<'a>> {
-    let fought = |verdict: &'a Verdict| {
+fn battles_of<'a>(key: &str, verdicts: &'a [Verdict]) -> Vec<OwnBattle<'a>> {
+    let own_battle = |verdict: &'a Verdict| {
         let side = Side::BOTH.into_iter().find(|&side| verdict.battle.model(side).key() == key)?;
-        (!verdict.battle.is_self_battle()).then_some(Fought { verdict, side })
+        (!verdict.battle.is_self_battle()).then_some(OwnBattle { verdict, side })
     };
-    verdicts.iter().filter_map(fought).collect()
+    verdicts.iter().filter_map(own_battle).collect()
 }
 
 impl Weaknesses {
@@ -96,13 +96,13 @@ impl Weaknesses {
         let known = Names::of(evidence.verdicts).names.into_iter();
         let model = find_model(model, known.chain(totals.iter().map(|&(name, ..)| name)))?;
         let key = model_key(model);
-        let battles = fought_by(&key, evidence.verdicts);
+        let battles = battles_of(&key, evidence.verdicts);
         let is_win_rate = !battles.is_empty();
 
         let results = match is_win_rate {
-            true => Vec::from_iter(battles.iter().filter_map(|&Fought { verdict, side }| {
+            true => Vec::from_iter(battles.iter().filter_map(|&OwnBattle { verdict, side }| {
                 let value = TieRule::ForceDivided.credit(verdict.winner, side)?;
-                Some(gaps::Observation {
+                Some(differences::Observation {
                     instance: &verdict.battle.instance,
                     cluster: verdict.battle.cluster(),
                     value,
@@ -110,7 +110,7 @@ impl Weaknesses {
             })),
             false => {
                 let own = totals.iter().filter(|(name, ..)| model_key(name) == key);
-                own.map(|&(_, instance, value)| gaps::Observation {
+                own.map(|&(_, instance, value)| differences::Observation {
                     instance,
                     cluster: instance,
                     value,
@@ -119,7 +119,7 @@ impl Weaknesses {
             }
         };
         let (overall, groups, unplaced) =
-            gaps::of_groups(&results, is_win_rate, evidence, bootstrap);
+            differences::of_groups(&results, is_win_rate, evidence, bootstrap);
         let tally = match is_win_rate {
             true => causes::of_battles(&key, &battles, evidence),
             false => causes::of_scores(&key, &totals, evidence.scores),
@@ -133,7 +133,7 @@ impl Weaknesses {
             by: evidence.by,
             groups,
             unplaced,
-            criteria: gaps::of_criteria(&key, evidence.scores, bootstrap),
+            criteria: differences::of_criteria(&key, evidence.scores, bootstrap),
             losses: tally.losses,
             unexplained_losses: tally.unexplained_losses,
             causes: tally.causes(),

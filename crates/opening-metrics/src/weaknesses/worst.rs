@@ -7,7 +7,7 @@ use opening_data::{
 };
 use serde::Serialize;
 
-use super::Fought;
+use super::OwnBattle;
 use crate::signals::reason;
 
 /// How many battles and answers are listed.
@@ -43,30 +43,32 @@ pub struct LowAnswer {
 
 /// The battles that most votes and the surest judge call lost. Among equals, a loss to an opponent
 /// that the model mostly beats comes first. Forfeits have nothing to look at.
-pub(super) fn battles(all: &[Fought<'_>]) -> Vec<LostBattle> {
-    let opponent = |fought: &Fought<'_>| fought.verdict.battle.model(fought.side.other()).clone();
+pub(super) fn battles(all: &[OwnBattle<'_>]) -> Vec<LostBattle> {
+    let opponent = |own_battle: &OwnBattle<'_>| {
+        own_battle.verdict.battle.model(own_battle.side.other()).clone()
+    };
     let (mut by_battle, mut by_opponent) = (HashMap::<BattleKey, f64>::new(), HashMap::new());
-    for fought in all {
-        *by_battle.entry(fought.verdict.battle.key()).or_default() += points_lost(fought);
-        let [points, count] = by_opponent.entry(opponent(fought).key()).or_insert([0.0; 2]);
-        *points += points_lost(fought);
+    for own_battle in all {
+        *by_battle.entry(own_battle.verdict.battle.key()).or_default() += points_lost(own_battle);
+        let [points, count] = by_opponent.entry(opponent(own_battle).key()).or_insert([0.0; 2]);
+        *points += points_lost(own_battle);
         *count += 1.0;
     }
-    let badness = |fought: &Fought<'_>| {
-        let [points, count] = by_opponent[&opponent(fought).key()];
-        let in_this_battle = by_battle[&fought.verdict.battle.key()];
+    let badness = |own_battle: &OwnBattle<'_>| {
+        let [points, count] = by_opponent[&opponent(own_battle).key()];
+        let in_this_battle = by_battle[&own_battle.verdict.battle.key()];
         let usual_against_opponent = points / count;
-        [in_this_battle, margin(fought), -usual_against_opponent]
+        [in_this_battle, margin(own_battle), -usual_against_opponent]
     };
-    let is_listed = |fought: &&Fought<'_>| {
-        fought.is_lost() == Some(true)
-            && !fought.verdict.is_forfeit()
-            && !fought.verdict.battle.instance.is_empty()
+    let is_listed = |own_battle: &&OwnBattle<'_>| {
+        own_battle.is_lost() == Some(true)
+            && !own_battle.verdict.is_forfeit()
+            && !own_battle.verdict.battle.instance.is_empty()
     };
     let lost = all
         .iter()
         .filter(is_listed)
-        .map(|fought| (badness(fought), fought.verdict.battle.key(), fought));
+        .map(|own_battle| (badness(own_battle), own_battle.verdict.battle.key(), own_battle));
     let mut lost = Vec::from_iter(lost.filter(|([points, ..], ..)| *points > 0.0));
     lost.sort_by(|(x_badness, x_key, _), (y_badness, y_key, _)| {
         let mut worse_first = y_badness.iter().zip(x_badness).map(|(y, x)| y.total_cmp(x));
@@ -74,25 +76,25 @@ pub(super) fn battles(all: &[Fought<'_>]) -> Vec<LostBattle> {
     });
     let mut listed = std::collections::HashSet::new();
     lost.retain(|(_, key, _)| listed.insert(key.clone()));
-    let describe = |(.., fought): (_, _, &Fought<'_>)| LostBattle {
-        instance: fought.verdict.battle.instance.clone(),
-        opponent: opponent(fought).name,
-        side: fought.side.pick("A", "B"),
-        winner: fought.verdict.winner,
-        reason: reason(fought.verdict)
-            .or(Some(fought.verdict.notes.join("; ")).filter(|notes| !notes.is_empty())),
+    let describe = |(.., own_battle): (_, _, &OwnBattle<'_>)| LostBattle {
+        instance: own_battle.verdict.battle.instance.clone(),
+        opponent: opponent(own_battle).name,
+        side: own_battle.side.pick("A", "B"),
+        winner: own_battle.verdict.winner,
+        reason: reason(own_battle.verdict)
+            .or(Some(own_battle.verdict.notes.join("; ")).filter(|notes| !notes.is_empty())),
     };
     lost.into_iter().take(LISTED).map(describe).collect()
 }
 
 /// 2 for a loss, 1 for a tie that leans away, and as much less for the opposite.
-fn points_lost(fought: &Fought<'_>) -> f64 {
-    let size = if fought.verdict.winner.is_tie() { 1.0 } else { 2.0 };
-    fought.is_lost().map_or(0.0, |is_lost| if is_lost { size } else { -size })
+fn points_lost(own_battle: &OwnBattle<'_>) -> f64 {
+    let size = if own_battle.verdict.winner.is_tie() { 1.0 } else { 2.0 };
+    own_battle.is_lost().map_or(0.0, |is_lost| if is_lost { size } else { -size })
 }
 
 /// How far behind the judge put the model: by its probabilities, or else by its scores.
-fn margin(&Fought { verdict, side }: &Fought<'_>) -> f64 {
+fn margin(&OwnBattle { verdict, side }: &OwnBattle<'_>) -> f64 {
     let lead_of_a = match (&verdict.probabilities, &verdict.explanation) {
         (Some(chances), _) => chances.a - chances.b,
         (None, Some(Explanation::Signals { a, b })) => {

@@ -57,11 +57,11 @@ class RewardClient:
         return self.batch_scores([Group(input, candidates)])[0].values()
 
     def batch_rewards(self, groups: Iterable[Group]) -> list[Rewards]:
-        """The rewards of each group, with failures as marked gaps."""
+        """The rewards of each group, with None for each failure."""
         return self._ask_all("reward", groups)
 
     def batch_scores(self, groups: Iterable[Group]) -> list[Rewards]:
-        """The scores of each group, with failures as marked gaps."""
+        """The scores of each group, with None for each failure."""
         return self._ask_all("score", (Group(*group)._replace(reference=None) for group in groups))
 
     def _ask_all(self, route: str, groups: Iterable[Group]) -> list[Rewards]:

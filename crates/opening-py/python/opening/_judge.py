@@ -88,7 +88,7 @@ class Judge:
         return rewards.index(max(rewards))
 
     def batch_rewards(self, groups: Iterable[Group]) -> list[Rewards]:
-        """The rewards of each group, with failures as marked gaps. Only a fatal error is raised."""
+        """The rewards of each group, with None for each failure. Only a fatal error is raised."""
         with raising_from(self._function):
             return to_rewards(self._native.rewards([native_group(*group) for group in groups]))
 
@@ -97,7 +97,7 @@ class Judge:
         return self.batch_scores([Group(input, candidates)])[0].values()
 
     def batch_scores(self, groups: Iterable[Group]) -> list[Rewards]:
-        """The scores of each group, with their signals, and with failures as marked gaps."""
+        """The scores of each group, with their signals, and with None for each failure."""
         with raising_from(self._function):
             return to_rewards(self._native.scores([native_group(*group) for group in groups]))
 

@@ -22,16 +22,16 @@ class Rewards:
     """What the candidates of one group earned."""
 
     rewards: list[float | None]
-    """One for each candidate: from 0 to 1 by a judge. None marks a gap, where it failed."""
+    """One for each candidate: from 0 to 1 by a judge. It is None where the judge failed."""
     gaps: dict[int, JudgeError]
-    """The cause of each gap, by candidate."""
+    """The cause of each failed reward, by candidate."""
     best_rewarded: int | None
     """The best of the candidates that have a reward."""
     signals: list[dict[str, float] | None] = field(default_factory=list, compare=False)
     """From a judge that scores answers singly, each candidate's signals or criteria."""
 
     def values(self) -> list[float]:
-        """Every candidate's reward. Raises the first gap's `JudgeError` if there is one."""
+        """Every candidate's reward. Raises the first failure's `JudgeError` if there is one."""
         for error in self.gaps.values():
             raise error
         return [reward for reward in self.rewards if reward is not None]
@@ -43,7 +43,7 @@ def to_rewards(results: str) -> list[Rewards]:
 
 def rewards_of_record(record: dict[str, Any]) -> Rewards:
     rewards = record["rewards"]
-    gaps = {gap["candidate"]: to_error(gap) for gap in record["gaps"]}
+    gaps = {failed["candidate"]: to_error(failed) for failed in record["gaps"]}
     rewarded = (at for at, reward in enumerate(rewards) if reward is not None)
     best = max(rewarded, key=rewards.__getitem__, default=None)
     return Rewards(rewards, gaps, best, record.get("signals", []))

@@ -57,7 +57,7 @@ class Scorer:
         return self.rewards_with_gaps(input, candidates).values()
 
     def rewards_with_gaps(self, input: Content, candidates: Sequence[Content]) -> Rewards:
-        """The same, with failures as marked gaps. Only a fatal error is raised."""
+        """The same, with None for each failure. Only a fatal error is raised."""
         with raising_from(self._function):
             return to_rewards(self._native.scores([native_group(input, candidates)]))[0]
 

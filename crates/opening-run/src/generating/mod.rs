@@ -11,7 +11,7 @@ use opening_data::{Benchmark, Instance, OnProgress, Outputs, Phase, Progress};
 use opening_judge::{ErrorKind, Generator, Stage};
 
 use self::folder::{AnswerFolder, is_file_name};
-use self::stages::{Commission, Drawing, Writing};
+use self::stages::{Drawing, ImageJob, Writing};
 use self::start::{Start, start};
 
 use crate::{AnswerSummary, Error, Outcome, Result, Run};
@@ -93,25 +93,26 @@ impl Run {
             ));
         }
         let redraws = matches!(generation.mode, GenerationMode::Redraw { .. });
-        let writer = generator.identity(Stage::Writing).filter(|_| !redraws);
-        let painter = generator.identity(Stage::Drawing);
-        if if redraws { painter.is_none() } else { writer.is_none() } {
-            let needed =
-                if redraws { "redrawing needs an image" } else { "writing needs a language" };
-            return Err(Error::Request(format!("{needed} model")));
+        let language_model = generator.identity(Stage::Writing).filter(|_| !redraws);
+        let image_model = generator.identity(Stage::Drawing);
+        if redraws && image_model.is_none() {
+            return Err(Error::Request("redrawing needs an image model".into()));
         }
-        let workers = Vec::from_iter(writer.iter().chain(&painter).cloned());
+        if !redraws && language_model.is_none() {
+            return Err(Error::Request("writing needs a language model".into()));
+        }
+        let workers = Vec::from_iter(language_model.iter().chain(&image_model).cloned());
         let folder = AnswerFolder::claim(generation, &workers, self)?;
         let mut summary = AnswerSummary { workers, ..AnswerSummary::default() };
 
         let ours = self.share(generation.instances, |instance| &instance.id);
         let mut starts = Vec::new();
         for (done, &(_, instance)) in (1..).zip(&ours) {
-            let (whose, mut gaps) = ((instance.id.as_str(), generation.name), Vec::new());
-            match start(generation, instance, &mut gaps) {
+            let (whose, mut missing) = ((instance.id.as_str(), generation.name), Vec::new());
+            match start(generation, instance, &mut missing) {
                 Ok(Start::Skip(reason)) => summary.skip(whose, reason),
                 start => {
-                    summary.note_gaps(whose, &gaps);
+                    summary.note_missing(whose, &missing);
                     starts.push((instance, start));
                 }
             }
@@ -122,7 +123,7 @@ impl Run {
             Ok(Start::Write(brief)) => Some(brief),
             _ => None,
         }));
-        let mut written = match writer {
+        let mut written = match language_model {
             Some(identity) => {
                 let work = Writing { generator, identity, trial_drawing: OnceLock::new() };
                 let cost = &mut summary.cost;
@@ -147,28 +148,30 @@ impl Run {
         let stopped = scripts.iter().any(|(_, script)| {
             matches!(script, Outcome::Failed(error) if error.kind == ErrorKind::Fatal)
         });
-        let commissions = Vec::from_iter(scripts.iter().map(|(instance, script)| match script {
-            Outcome::Done { output, .. } if painter.is_some() => Commission::all(instance, output),
+        let jobs = Vec::from_iter(scripts.iter().map(|(instance, script)| match script {
+            Outcome::Done { output, .. } if image_model.is_some() => {
+                ImageJob::all(instance, output)
+            }
             _ => Vec::new(),
         }));
         let images = self.folder().images();
-        let mut drawn = match painter.filter(|_| !stopped) {
+        let mut drawn = match image_model.filter(|_| !stopped) {
             Some(identity) => {
                 let work = Drawing { generator, identity, folder: &images };
-                let items = Vec::from_iter(commissions.iter().flatten());
+                let items = Vec::from_iter(jobs.iter().flatten());
 
                 self.perform_at_cost(&work, &items, |d| &d.usage, &mut summary.cost, progress)?
             }
             None => Vec::new().into_iter(),
         };
 
-        for ((instance, script), commissions) in scripts.into_iter().zip(&commissions) {
+        for ((instance, script), jobs) in scripts.into_iter().zip(&jobs) {
             let mut answer =
                 script.and(Outcome::Done { output: Vec::new(), reused: true }, |s, f| (s, f));
-            for commission in commissions {
+            for job in jobs {
                 let file = drawn.next().unwrap_or(Outcome::NotReached);
                 answer = answer.and(file, |(script, mut files), drawn| {
-                    files.push((commission.step, images.join(drawn.file)));
+                    files.push((job.step, images.join(drawn.file)));
                     (script, files)
                 });
             }

@@ -77,22 +77,22 @@ impl Work for Writing<'_> {
 }
 
 /// One image to draw.
-pub(super) struct Commission {
+pub(super) struct ImageJob {
     pub(super) step: usize,
     prompt: String,
     /// Of its place too: two steps with one prompt still get two images.
     digest: Digest,
 }
 
-impl Commission {
+impl ImageJob {
     pub(super) fn all(instance: &Instance, script: &Script) -> Vec<Self> {
         let prompts = script.steps.iter().map(|step| step.image_prompt.clone()).enumerate();
-        let commission = |(step, prompt): (usize, Option<String>)| {
+        let job = |(step, prompt): (usize, Option<String>)| {
             let place = format!("{step} of {}", instance.id);
             let digest = Hasher::new("commission").part(place).part(prompt.as_ref()?).finish();
             Some(Self { step, prompt: prompt?, digest })
         };
-        prompts.filter_map(commission).collect()
+        prompts.filter_map(job).collect()
     }
 }
 
@@ -111,8 +111,8 @@ pub(super) struct Drawing<'a> {
 }
 
 impl Drawing<'_> {
-    fn draw(&self, commission: &Commission) -> Result<Drawn, JudgeError> {
-        let drawing = self.generator.draw(&commission.prompt)?;
+    fn draw(&self, job: &ImageJob) -> Result<Drawn, JudgeError> {
+        let drawing = self.generator.draw(&job.prompt)?;
         let bytes = drawing.image.bytes()?;
         let extension = drawing.image.format()?.extension();
         let file = format!("{}.{extension}", drawing.image.digest()?);
@@ -125,7 +125,7 @@ impl Drawing<'_> {
 
 impl Work for Drawing<'_> {
     const PHASE: Phase = Phase::Drawing;
-    type Item = Commission;
+    type Item = ImageJob;
     type Output = Drawn;
 
     fn identity(&self) -> Identity {
@@ -136,15 +136,15 @@ impl Work for Drawing<'_> {
         Capacity::new(1, self.generator.concurrency(Stage::Drawing))
     }
 
-    fn key(&self, commission: &Commission) -> Digest {
-        commission.digest
+    fn key(&self, job: &ImageJob) -> Digest {
+        job.digest
     }
 
-    fn perform(&self, commissions: &[&Commission]) -> Vec<Result<Drawn, JudgeError>> {
-        commissions.iter().map(|commission| self.draw(commission)).collect()
+    fn perform(&self, jobs: &[&ImageJob]) -> Vec<Result<Drawn, JudgeError>> {
+        jobs.iter().map(|job| self.draw(job)).collect()
     }
 
-    fn review(&self, _: &Commission, stored: Stored<Drawn>) -> Option<Stored<Drawn>> {
+    fn review(&self, _: &ImageJob, stored: Stored<Drawn>) -> Option<Stored<Drawn>> {
         let is_intact = |drawn: &Drawn| {
             Path::new(&drawn.file).file_name().is_some_and(|name| *name == *drawn.file)
                 && self.folder.join(&drawn.file).is_file()

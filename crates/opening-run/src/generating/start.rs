@@ -15,11 +15,11 @@ pub(super) enum Start {
     Skip(String),
 }
 
-/// What one answer starts from. `gaps` gets whatever images are missing in that.
+/// What one answer starts from. `missing` gets whatever images are missing in that.
 pub(super) fn start(
     &Generation { benchmark, mode, .. }: &Generation<'_>,
     instance: &Instance,
-    gaps: &mut Vec<String>,
+    missing: &mut Vec<String>,
 ) -> Result<Start, JudgeError> {
     if !is_file_name(&instance.id) {
         return Err(JudgeError::new(ErrorKind::BadInput, "the id cannot be the name of a file"));
@@ -37,14 +37,14 @@ pub(super) fn start(
             }
         }
     };
-    let gap =
+    let missing_from_given =
         given.as_ref().and_then(|given| missing_from_answer(Policy::default(), whose, Some(given)));
-    gaps.extend(gap.map(|(_, reason)| reason));
+    missing.extend(missing_from_given.map(|(_, reason)| reason));
     let input = benchmark.input(instance)?;
     if let (GenerationMode::Redraw { .. }, Some(answer)) = (mode, &given) {
         return Ok(Start::Written(captioned(&input.content, &answer.content)));
     }
-    gaps.extend(missing_from_input(&input));
+    missing.extend(missing_from_input(&input));
     Ok(Start::Write(Brief::new(instance, input.content, given.map(|gold| gold.content))?))
 }
 

@@ -28,12 +28,12 @@ struct Record {
 #[derive(Serialize)]
 struct Message {
     role: &'static str,
-    content: Said,
+    content: MessageContent,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Said {
+enum MessageContent {
     /// The chat templates of language models take nothing else.
     Text(String),
     Parts(Vec<Part>),
@@ -109,13 +109,13 @@ fn record(example: &Example<'_>, folder: &ImageFolder, images: Images) -> Result
     })
 }
 
-fn message(role: &'static str, said: &Content, images: Images) -> Message {
+fn message(role: &'static str, turn: &Content, images: Images) -> Message {
     if images == Images::Nowhere {
-        let texts = said.steps.iter().map(|step| step.plain_text()).filter(|text| !text.is_empty());
-        return Message { role, content: Said::Text(Vec::from_iter(texts).join("\n\n")) };
+        let texts = turn.steps.iter().map(|step| step.plain_text()).filter(|text| !text.is_empty());
+        return Message { role, content: MessageContent::Text(Vec::from_iter(texts).join("\n\n")) };
     }
     let mut parts = Vec::new();
-    for step in &said.steps {
+    for step in &turn.steps {
         let text = Some(step.plain_text()).filter(|text| !text.is_empty());
         parts.extend(text.map(|text| Part::Text { text }));
         parts.extend(step.image.as_ref().map(|_| Part::Image));
@@ -124,5 +124,5 @@ fn message(role: &'static str, said: &Content, images: Images) -> Message {
     if parts.is_empty() && images == Images::InPrompts {
         parts.push(Part::Text { text: String::new() });
     }
-    Message { role, content: Said::Parts(parts) }
+    Message { role, content: MessageContent::Parts(parts) }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{Exported, ImageFolder, SIDES, Selection};
-use crate::split::lot;
+use crate::split::shuffle_key;
 use crate::{Example, Pairs, Result, Source, Split};
 
 /// What LLaMA-Factory or the tokenizer would read as an image or as a control token.
@@ -68,8 +68,9 @@ fn label(winner: Winner) -> Option<&'static str> {
 fn balanced(examples: Vec<Example<'_>>, seed: u64) -> Vec<Example<'_>> {
     let mut examples =
         Vec::from_iter(examples.into_iter().map(|example| example.with_winner_on(Side::A)));
-    let draw =
-        |purpose, example: &Example<'_>| lot(seed, purpose, example.verdict.battle.to_string());
+    let draw = |purpose, example: &Example<'_>| {
+        shuffle_key(seed, purpose, example.verdict.battle.to_string())
+    };
     examples.sort_by_cached_key(|example| {
         (
             example.verdict.winner.is_tie(),

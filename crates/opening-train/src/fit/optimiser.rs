@@ -12,7 +12,8 @@ use crate::{Error, Result};
 
 /// The rank of the change from a caption to its predicted image.
 const RANK: usize = 8;
-/// How far each kind of weight is expected to move. A signal's is in logits for a typical gap.
+/// How far each kind of weight is expected to move. A signal's is in logits for a typical
+/// difference.
 const SIGNAL_SPREAD: f64 = 0.5;
 const VECTOR_SPREAD: f64 = 0.5;
 const DOWN_SPREAD: f64 = 1.0;
@@ -26,16 +27,16 @@ pub(super) struct Start {
     /// The logits that a unit of its score is worth.
     score_weight: f64,
     /// A signal that varies less than this is not magnified further.
-    least_gap: f64,
+    least_difference: f64,
 }
 
 impl Start {
     pub(super) fn of(judge: &BuiltinJudge) -> Self {
         match judge.version() {
-            1 => Self { score_weight: 4.0, least_gap: 0.01 },
+            1 => Self { score_weight: 4.0, least_difference: 0.01 },
             // Its signals for hacks hardly vary among honest answers, and that noise must not
             // outweigh what it knows of them.
-            _ => Self { score_weight: 0.7, least_gap: 0.25 },
+            _ => Self { score_weight: 0.7, least_difference: 0.25 },
         }
     }
 }
@@ -85,7 +86,7 @@ pub(super) fn zeroed(head: &Head) -> Head {
 }
 
 /// The prior's spread for each weight that the pairs can inform, in the shape of a head.
-fn spreads(pairs: &[Labelled<'_>], least_gap: f64) -> Head {
+fn spreads(pairs: &[Labelled<'_>], least_difference: f64) -> Head {
     let answers = || pairs.iter().flat_map(|pair| [pair.a, pair.b]);
     let mut spreads = Head::default();
     for name in answers().flat_map(|answer| answer.signals.keys()) {
@@ -94,8 +95,8 @@ fn spreads(pairs: &[Labelled<'_>], least_gap: f64) -> Head {
                 let [a, b] = [pair.a, pair.b].map(|side| side.signals.get(name).unwrap_or(&0.0));
                 (a - b).powi(2)
             });
-            let gap = (squares.sum::<f64>() / pairs.len() as f64).sqrt();
-            spreads.signals.insert(name.clone(), SIGNAL_SPREAD / gap.max(least_gap));
+            let difference = (squares.sum::<f64>() / pairs.len() as f64).sqrt();
+            spreads.signals.insert(name.clone(), SIGNAL_SPREAD / difference.max(least_difference));
         }
     }
     spreads.vectors = std::array::from_fn(|at| {
@@ -129,7 +130,7 @@ pub(super) fn fit(
     mut on_epoch: impl FnMut(),
 ) -> (Head, Vec<LossTerms>) {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let mut spreads = spreads(pairs, start.least_gap);
+    let mut spreads = spreads(pairs, start.least_difference);
     let mut head = zeroed(&spreads);
     head.signals.entry("score".into()).and_modify(|weight| *weight = start.score_weight);
     head.down.iter_mut().flatten().for_each(|weight| *weight = rng.random_range(-1.0..1.0));

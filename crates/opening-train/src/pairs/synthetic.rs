@@ -7,7 +7,7 @@ use opening_exam::{Group, Kind, Probes};
 
 use super::{LeftOut, Pairs, Source, loaded};
 use crate::Result;
-use crate::split::lot;
+use crate::split::shuffle_key;
 
 /// The kinds that have a [`Source`] of their own, in its order.
 const OWN_SOURCES: [(Kind, Source); 3] = [
@@ -43,7 +43,7 @@ impl Pairs<'_> {
         }
         let mut drawn = Vec::new();
         for mut instances in tasks.into_values() {
-            instances.sort_by_cached_key(|instance| lot(seed, "synthetic", &instance.id));
+            instances.sort_by_cached_key(|instance| shuffle_key(seed, "synthetic", &instance.id));
             drawn.extend(instances.into_iter().take(per_task));
         }
         self.corpus.admit(drawn.iter().map(|instance| instance.id.as_str()))?;

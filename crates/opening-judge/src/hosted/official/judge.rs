@@ -48,7 +48,7 @@ impl OfficialJudge {
         request.likely_reply_tokens = LABEL_TOKENS;
         request.sampling.max_tokens = self.cap();
         let failure = match self.model.chat(&request) {
-            Ok(said) => return judgement(said),
+            Ok(reply) => return judgement(reply),
             Err(failure) if request.sampling.max_tokens == LABEL_TOKENS => failure,
             Err(failure) => return Err(failure),
         };

@@ -51,7 +51,7 @@ impl Head {
         answer.pictured.iter().map(fit).sum::<f64>() / answer.pictured.len().max(1) as f64
     }
 
-    /// The answer's score. Only the gap between two scores has a meaning.
+    /// The answer's score. Only the difference between two scores has a meaning.
     pub fn score(&self, answer: &Features) -> f64 {
         if answer.is_empty {
             return Self::EMPTY_SCORE;

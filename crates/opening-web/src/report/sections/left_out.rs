@@ -16,7 +16,8 @@ use crate::report::sources::RunRecord;
 /// Each list of what was not done, a word for it, and the field that says why.
 const UNDONE: [(&str, &str, &str); 2] =
     [("failures", "failed", "cause"), ("skipped", "skipped", "reason")];
-const GAPS: [&str; 4] = ["answers_needed", "missing_answers", "empty_answers", "missing_images"];
+const MISSING_COUNTS: [&str; 4] =
+    ["answers_needed", "missing_answers", "empty_answers", "missing_images"];
 
 fn count(value: &Json) -> usize {
     value.as_u64().unwrap_or(0) as usize
@@ -36,7 +37,7 @@ pub(super) fn publish(report: &Report<'_>, folder: &Folder) -> Result<Markup> {
         @for (at, run) in report.runs.iter().enumerate() {
             (publish(battles(run), &format!("left-out-battles-{}", at + 1))?)
             (publish(unscored(run), &format!("left-out-answers-{}", at + 1))?)
-            (publish(gaps(run), &format!("missing-answers-{}", at + 1))?)
+            (publish(missing_by_model(run), &format!("missing-answers-{}", at + 1))?)
         }
         (publish(unusable_scores(report), "left-out-scores")?)
     };
@@ -125,11 +126,11 @@ fn unscored(run: &RunRecord) -> Table {
     table
 }
 
-fn gaps(run: &RunRecord) -> Table {
-    let title = format!("Gaps in the answers of {}", name_of(&run.folder));
-    let mut table = Table::new(title, ["model"].into_iter().chain(GAPS).map(words));
+fn missing_by_model(run: &RunRecord) -> Table {
+    let title = format!("Missing from the answers of {}", name_of(&run.folder));
+    let mut table = Table::new(title, ["model"].into_iter().chain(MISSING_COUNTS).map(words));
     for model in list(&run.summary, "models") {
-        let counts = GAPS.map(|name| count(&model[name]));
+        let counts = MISSING_COUNTS.map(|name| count(&model[name]));
         if counts[1..].iter().any(|&count| count > 0) {
             table.push([text(&model["name"]).into()].into_iter().chain(counts.map(Cell::from)));
         }

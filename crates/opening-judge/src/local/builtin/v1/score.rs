@@ -14,8 +14,8 @@ const EMPTY_SCORE: f64 = -4.0;
 const NORMAL_OVERLAP: f64 = 0.4;
 /// The cosine of two images that neither clash nor match.
 const NEUTRAL_CONSISTENCY: f64 = 0.6;
-/// The gap in scores that is one unit of log-odds.
-const GAP_SCALE: f64 = 0.12;
+/// The difference in scores that is one unit of log-odds.
+const DIFFERENCE_SCALE: f64 = 0.12;
 /// The log-odds past which a lean becomes a win.
 const TIE_WIDTH: f64 = 0.9;
 
@@ -47,9 +47,9 @@ impl Measured {
     }
 }
 
-/// An ordered logistic model of the gap between two scores.
+/// An ordered logistic model of the difference between two scores.
 pub(crate) fn probabilities(a: f64, b: f64) -> Option<Probabilities> {
-    let lead = (a - b) / GAP_SCALE;
+    let lead = (a - b) / DIFFERENCE_SCALE;
     let [(a, tie_a), (b, tie_b)] = [lead, -lead].map(|lead| {
         let win = sigmoid(lead - TIE_WIDTH);
         (win, sigmoid(lead) - win)

@@ -1,7 +1,7 @@
 //! Does the work that an exam describes, a few questions at a time.
 
 use opening_data::{Benchmark, Hasher, Instance, Phase, Progress};
-use opening_exam::internal::{Decided, Marksheet, ProbeCase};
+use opening_exam::internal::{Decided, ExamTally, ProbeCase};
 use opening_judge::{Capacity, ErrorKind, Identity, Judge, JudgeError, Judgement, Pair};
 use opening_run::{Cost, PairOutcome, Run};
 
@@ -9,7 +9,7 @@ use super::examined::{Examined, WorkDone};
 use super::{Exam, Probes, RatedSet};
 use crate::Result;
 use crate::error::ensure;
-use crate::work::Setting;
+use crate::work::RunContext;
 use crate::worker::open_run;
 
 /// Changed images are held in memory, so only about this many cases are made at once.
@@ -46,27 +46,27 @@ impl<'a> Exam<'a> {
             |set: &RatedSet| self.limit.map_or(usize::MAX, usize::from).min(set.pairs.len());
         let cases = instances.len() * self.kinds.len() * self.forms.get()
             + self.sets.iter().map(pairs_in).sum::<usize>();
-        let mut sitting = Sitting {
+        let mut in_progress = ExamInProgress {
             exam: &self,
             run: &run,
             judge: &judge,
-            marksheet: Marksheet::default(),
+            tally: ExamTally::default(),
             work: WorkDone::default(),
             cost: Cost::default(),
             progress: Progress::new(Phase::Judging, 0, cases),
             is_stopped: false,
         };
         if let Some(benchmark) = self.benchmark {
-            sitting.probe(benchmark, &instances)?;
+            in_progress.probe(benchmark, &instances)?;
         }
-        self.sets.iter().try_for_each(|set| sitting.compare_with_people(set))?;
+        self.sets.iter().try_for_each(|set| in_progress.compare_with_people(set))?;
 
-        let Sitting { marksheet, work, cost, .. } = sitting;
+        let ExamInProgress { tally, work, cost, .. } = in_progress;
         let on_disk = self.benchmark.filter(|benchmark| !benchmark.is_in_memory());
         let source = on_disk.map(|benchmark| benchmark.path().display().to_string());
-        let results = marksheet.finish(judge.identity(), source, self.seed);
-        let setting = Setting { judge_notes, ..Setting::with_ledger(&run, &self.options) };
-        Examined::new(&self, results, work, cost, setting)
+        let results = tally.finish(judge.identity(), source, self.seed);
+        let context = RunContext { judge_notes, ..RunContext::with_ledger(&run, &self.options) };
+        Examined::new(&self, results, work, cost, context)
     }
 
     /// The instances with a gold answer, or a sample of them.
@@ -91,10 +91,10 @@ impl<'a> Exam<'a> {
     /// The items within the limit, in their given order.
     fn sample<T: Copy>(&self, items: Vec<T>, id: impl Fn(&T) -> &str) -> Vec<T> {
         let mut places = Vec::from_iter(0..items.len());
-        let lot = |&at: &usize| {
+        let shuffle_key = |&at: &usize| {
             Hasher::new("exam").part(self.seed.to_le_bytes()).part(id(&items[at])).finish()
         };
-        places.sort_by_cached_key(lot);
+        places.sort_by_cached_key(shuffle_key);
         places.truncate(self.limit.map_or(usize::MAX, usize::from));
         places.sort_unstable();
         places.into_iter().map(|at| items[at]).collect()
@@ -104,11 +104,11 @@ impl<'a> Exam<'a> {
 /// Both orders' verdicts, or the error. There is no error where the work stopped first.
 type Outcome = std::result::Result<Decided, Option<JudgeError>>;
 
-struct Sitting<'a> {
+struct ExamInProgress<'a> {
     exam: &'a Exam<'a>,
     run: &'a Run,
     judge: &'a dyn Judge,
-    marksheet: Marksheet,
+    tally: ExamTally,
     work: WorkDone,
     cost: Cost,
     /// Counted in cases, skipped ones included.
@@ -117,7 +117,7 @@ struct Sitting<'a> {
     is_stopped: bool,
 }
 
-impl Sitting<'_> {
+impl ExamInProgress<'_> {
     fn probe(&mut self, benchmark: &Benchmark, instances: &[&Instance]) -> Result<()> {
         let exam = self.exam;
         let probes = Probes::new(benchmark, exam.seed).with_wordings(exam.wordings.clone());
@@ -143,44 +143,44 @@ impl Sitting<'_> {
                         });
                     }
                     Ok(None) => {
-                        self.marksheet.skip_probe(kind);
+                        self.tally.skip_probe(kind);
                         self.progress.done += 1;
                     }
                     Err(error) => {
-                        self.marksheet.fail_probe(&instance.id, kind, Some(error.into()));
+                        self.tally.fail_probe(&instance.id, kind, Some(error.into()));
                         self.progress.done += 1;
                         self.progress.failed += 1;
                     }
                 }
                 if cases.len() == CASES_AT_ONCE {
-                    self.mark_probes(std::mem::take(&mut cases))?;
+                    self.judge_probes(std::mem::take(&mut cases))?;
                 }
             }
         }
-        self.mark_probes(cases)
+        self.judge_probes(cases)
     }
 
-    fn mark_probes(&mut self, cases: Vec<ProbeCase>) -> Result<()> {
+    fn judge_probes(&mut self, cases: Vec<ProbeCase>) -> Result<()> {
         let outcomes = self
             .decide(cases.iter().map(|case| Pair::new(&case.input, &case.gold, &case.changed)))?;
         for (case, outcome) in cases.into_iter().zip(outcomes) {
             match outcome {
-                Ok(decided) => self.marksheet.add_probe(case, decided),
-                Err(error) => self.marksheet.fail_probe(&case.instance, case.kind, error),
+                Ok(decided) => self.tally.add_probe(case, decided),
+                Err(error) => self.tally.fail_probe(&case.instance, case.kind, error),
             }
         }
         Ok(())
     }
 
     fn compare_with_people(&mut self, set: &RatedSet) -> Result<()> {
-        self.marksheet.start_set(set);
+        self.tally.start_set(set);
         self.work.missing_images += set.missing_images;
         let pairs = self.exam.sample(Vec::from_iter(&set.pairs), |pair| &pair.id);
         let outcomes = self.decide(pairs.iter().map(|rated| rated.pair()))?;
         pairs
             .into_iter()
             .zip(outcomes)
-            .for_each(|(pair, outcome)| self.marksheet.add_pair(pair, outcome));
+            .for_each(|(pair, outcome)| self.tally.add_pair(pair, outcome));
         Ok(())
     }
 

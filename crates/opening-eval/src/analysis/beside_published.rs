@@ -17,7 +17,7 @@ const PUBLISHED_JUDGE: &str = PublishedScores::AUTHORS_JUDGE;
 
 /// A scoring's models beside the published ones.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Bridge {
+pub(crate) struct BesidePublished {
     /// Whether the wording and the judge model are those of the published scores.
     comparable: bool,
     /// The largest difference from the gold answers first.
@@ -39,8 +39,9 @@ struct Row {
     interval: Option<Interval>,
 }
 
-impl Bridge {
-    /// Whether these are scores on the authors' protocol, which come with a bridge unasked.
+impl BesidePublished {
+    /// Whether these are scores on the authors' protocol, which are always set beside the published
+    /// ones.
     pub(crate) fn is_called_for(scores: &[Score]) -> bool {
         scores.iter().any(|score| score.judge.as_deref().and_then(Standing::of_judge).is_some())
     }

@@ -2,18 +2,18 @@
 
 /// The variance of a strength before any vote: a spread of about 170 rating points.
 const PRIOR_VARIANCE: f64 = 1.0;
-/// Gaps are estimates too, so one that looks settled is given this many times its variance.
+/// Differences are estimates too, so one that looks settled is given this many times its variance.
 const VARIANCE_INFLATION: f64 = 2.0;
-/// How many battles are chosen before the gaps' weights are worked out again.
+/// How many battles are chosen before the differences' weights are worked out again.
 const REWEIGH_EVERY: usize = 64;
 
 type Matrix = Vec<Vec<f64>>;
 
-pub(crate) struct Belief {
+pub(crate) struct Posterior {
     strengths: Vec<f64>,
     covariance: Matrix,
-    /// Σ·L·Σ, for the covariance Σ and the Laplacian L of the gaps' weights. Its form on a pair
-    /// says how much that pair's gap tells of all the gaps in doubt.
+    /// Σ·L·Σ, for the covariance Σ and the Laplacian L of the differences' weights. Its form on a
+    /// pair says how much that pair's difference tells of all the differences in doubt.
     relevance: Matrix,
     chosen: usize,
 }
@@ -34,7 +34,7 @@ fn add_outer(matrix: &mut Matrix, scale: f64, column: &[f64], row: &[f64]) {
     }
 }
 
-impl Belief {
+impl Posterior {
     /// From each model's strength, where it has one, and the votes on each pair.
     pub(crate) fn new(
         strengths: &[Option<f64>],
@@ -44,18 +44,18 @@ impl Belief {
         let mean = known().sum::<f64>() / known().count().max(1) as f64;
         let all = 0..strengths.len();
         let row = |a| all.clone().map(|b| PRIOR_VARIANCE * f64::from(a == b)).collect();
-        let mut belief = Self {
+        let mut posterior = Self {
             strengths: strengths.iter().map(|strength| strength.unwrap_or(mean)).collect(),
             covariance: all.clone().map(row).collect(),
             relevance: Vec::new(),
             chosen: 0,
         };
         for (pair, count) in votes {
-            let shift = times_pair(&belief.covariance, pair);
-            let gain = belief.gain(pair, count as f64);
-            add_outer(&mut belief.covariance, -gain, &shift, &shift);
+            let shift = times_pair(&posterior.covariance, pair);
+            let gain = posterior.gain(pair, count as f64);
+            add_outer(&mut posterior.covariance, -gain, &shift, &shift);
         }
-        belief
+        posterior
     }
 
     /// The Kalman gain: so many votes on a pair take this multiple of (Σ·pair)² off the covariance.
@@ -65,7 +65,8 @@ impl Belief {
         information / (1.0 + information * quadratic_form(&self.covariance, pair))
     }
 
-    /// Weighs each gap by how densely the belief lies at zero, where the order would turn.
+    /// Weighs each difference by how densely the posterior lies at zero, where the order would
+    /// turn.
     fn reweigh(&mut self) {
         let models = self.strengths.len();
         let mut weighted = vec![vec![0.0; models]; models];
@@ -73,9 +74,10 @@ impl Belief {
             for b in (0..models).filter(|&b| b != a) {
                 let variance =
                     VARIANCE_INFLATION * quadratic_form(&self.covariance, [a, b]).max(f64::EPSILON);
-                let gap = self.strengths[a] - self.strengths[b];
+                let difference = self.strengths[a] - self.strengths[b];
                 // The tail never quite ends, so that a settled ranking still has a weakest link.
-                let density = (-gap * gap / variance / 2.0).max(-200.0).exp() / variance.sqrt();
+                let density =
+                    (-difference * difference / variance / 2.0).max(-200.0).exp() / variance.sqrt();
                 let columns = self.covariance[a].iter().zip(&self.covariance[b]);
                 row.iter_mut().zip(columns).for_each(|(cell, (x, y))| *cell += density * (x - y));
             }
@@ -86,8 +88,8 @@ impl Belief {
         }
     }
 
-    /// The pair whose next vote takes most off the weighted variance of the gaps. The belief then
-    /// counts on that vote.
+    /// The pair whose next vote takes most off the weighted variance of the differences. The
+    /// posterior then counts on that vote.
     pub(crate) fn choose(&mut self, pairs: &[[usize; 2]]) -> Option<[usize; 2]> {
         if self.chosen.is_multiple_of(REWEIGH_EVERY) {
             self.reweigh();

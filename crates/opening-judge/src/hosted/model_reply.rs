@@ -1,4 +1,4 @@
-//! What a model said, now or in an earlier run.
+//! A model's reply, now or in an earlier run.
 
 use opening_openai::{ChatReply, ChatRequest, Token};
 
@@ -6,14 +6,14 @@ use super::ClientError;
 use crate::{ErrorKind, JudgeError, Usage};
 
 /// A whole reply and its cost.
-pub(super) struct Said {
+pub(super) struct ModelReply {
     pub(super) text: String,
     pub(super) tokens: Vec<Token>,
     pub(super) notes: Vec<String>,
     pub(super) usage: Usage,
 }
 
-impl Said {
+impl ModelReply {
     pub(super) fn new(request: &ChatRequest, reply: ChatReply, usage: Usage) -> Self {
         let (written, cap) = (usage.output_tokens, request.sampling.max_tokens);
         let mut notes = Vec::new();
@@ -41,14 +41,15 @@ pub(super) fn review_failure<T>(
     sent: &ChatRequest,
     cap: u32,
     failure: JudgeError,
-    read: impl FnOnce(Said) -> Result<T, JudgeError>,
+    read: impl FnOnce(ModelReply) -> Result<T, JudgeError>,
 ) -> Option<Result<T, JudgeError>> {
     sent.check_read_whole(failure.usage.input_tokens).ok()?;
     match (ClientError::cap_reached(&failure.cause), &failure.reply) {
         (Some(reached), _) if reached < cap => None,
         (None, Some(reply)) if failure.kind == ErrorKind::Unparsable => {
             let (text, usage) = (reply.clone(), failure.usage.clone());
-            Some(read(Said { text, tokens: Vec::new(), notes: Vec::new(), usage }).or(Err(failure)))
+            let stored = ModelReply { text, tokens: Vec::new(), notes: Vec::new(), usage };
+            Some(read(stored).or(Err(failure)))
         }
         _ => Some(Err(failure)),
     }

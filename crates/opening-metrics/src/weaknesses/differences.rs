@@ -14,7 +14,7 @@ use crate::{Bootstrap, Difference, Estimate};
 /// A model's figure in one topic or task.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct GroupGap {
+pub struct GroupDifference {
     /// `15` for a topic, `15.2` for a task, and the name itself for a category.
     pub id: String,
     /// Its name, where a benchmark was given.
@@ -30,7 +30,7 @@ pub struct GroupGap {
 /// A model's scores on one criterion.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct CriterionGap {
+pub struct CriterionDifference {
     /// The criterion.
     pub name: String,
     /// The model's mean.
@@ -52,7 +52,7 @@ pub(super) fn of_groups(
     is_win_rate: bool,
     evidence: &Evidence<'_>,
     bootstrap: &Bootstrap,
-) -> (Estimate, Vec<GroupGap>, usize) {
+) -> (Estimate, Vec<GroupDifference>, usize) {
     let (parts, unplaced) = evidence.by.split(all, evidence.benchmark, |one| one.instance);
     let everything = Vec::from_iter(all);
     let mut sets = vec![&everything];
@@ -77,9 +77,9 @@ pub(super) fn of_groups(
     let series = Vec::from_iter(
         series.map(|(set, mean)| mean.scaled_of_battles(scale, sets[set].len(), instances[set])),
     );
-    let gap = |((id, name, _), set): (&(String, Option<String>, _), usize)| {
+    let of_group = |((id, name, _), set): (&(String, Option<String>, _), usize)| {
         let difference = series[set].minus(&series[0]).test();
-        GroupGap {
+        GroupDifference {
             id: id.clone(),
             name: name.clone(),
             instances: instances[set],
@@ -87,13 +87,17 @@ pub(super) fn of_groups(
             difference: if is_win_rate { difference.of_rates() } else { difference },
         }
     };
-    let mut groups = Vec::from_iter(parts.iter().zip(1..).map(gap));
+    let mut groups = Vec::from_iter(parts.iter().zip(1..).map(of_group));
     adjust(groups.iter_mut().map(|group| &mut group.difference.p_adjusted));
     groups.sort_by(|x, y| x.value.unwrap_or_default().total_cmp(&y.value.unwrap_or_default()));
     (if is_win_rate { series[0].rate() } else { series[0].estimate() }, groups, unplaced)
 }
 
-pub(super) fn of_criteria(key: &str, scores: &[Score], bootstrap: &Bootstrap) -> Vec<CriterionGap> {
+pub(super) fn of_criteria(
+    key: &str,
+    scores: &[Score],
+    bootstrap: &Bootstrap,
+) -> Vec<CriterionDifference> {
     // By criterion and instance: the model's scores, and the other models'.
     let mut by_criterion: BTreeMap<&str, BTreeMap<&str, [Vec<f64>; 2]>> = BTreeMap::new();
     let mut own_criteria = BTreeSet::new();
@@ -106,19 +110,19 @@ pub(super) fn of_criteria(key: &str, scores: &[Score], bootstrap: &Bootstrap) ->
             own_criteria.extend(is_own.then_some(name.as_str()));
         }
     }
-    let gap = |name: &str| {
+    let of_criterion = |name: &str| {
         let own = || by_criterion[name].iter().filter(|(_, [own, _])| !own.is_empty());
         let paired = own().filter(|(_, [_, others])| !others.is_empty());
-        CriterionGap {
+        CriterionDifference {
             name: name.into(),
             mean: Some(own().map(|(_, [own, _])| own.mean()).mean()),
             against_others: bootstrap
                 .mean(paired.map(|(&id, [own, others])| (id, own.mean() - others.mean()))),
         }
     };
-    let mut criteria = Vec::from_iter(own_criteria.into_iter().map(gap));
-    let lead = |gap: &CriterionGap| gap.against_others.value.unwrap_or_default();
-    let mean = |gap: &CriterionGap| gap.mean.unwrap_or_default();
+    let mut criteria = Vec::from_iter(own_criteria.into_iter().map(of_criterion));
+    let lead = |criterion: &CriterionDifference| criterion.against_others.value.unwrap_or_default();
+    let mean = |criterion: &CriterionDifference| criterion.mean.unwrap_or_default();
     criteria.sort_by(|x, y| lead(x).total_cmp(&lead(y)).then(mean(x).total_cmp(&mean(y))));
     criteria
 }

@@ -14,7 +14,7 @@ use crate::{Group, Kind, RatedPair, RatedSet};
 
 /// The tallies of an exam in progress.
 #[derive(Debug, Default)]
-pub struct Marksheet {
+pub struct ExamTally {
     probes: BTreeMap<Kind, ProbeTally>,
     sets: Vec<SetTally>,
     flips: Shares,
@@ -23,7 +23,7 @@ pub struct Marksheet {
     failures: Vec<ExamFailure>,
 }
 
-impl Marksheet {
+impl ExamTally {
     /// Counts a case that the kind does not apply to.
     pub fn skip_probe(&mut self, kind: Kind) {
         self.probes.entry(kind).or_default().skipped += 1;

@@ -24,7 +24,7 @@ impl PairWins {
         wins[1] += 1.0 - won;
     }
 
-    pub(crate) fn field(self, models: usize) -> Field {
+    pub(crate) fn opponents(self, models: usize) -> Opponents {
         let meeting = |(models, wins)| Meeting { models, controls: [0.0; CONTROLS], wins };
         let mut meetings = Vec::from_iter(self.0.into_iter().map(meeting));
         meetings.sort_unstable_by_key(|meeting| meeting.models);
@@ -42,25 +42,26 @@ impl PairWins {
             }
         }
         let groups = fit.groups(0..models);
-        let mut field = Field { group: vec![0; models], groups: groups.len(), uneven: Vec::new() };
+        let mut opponents =
+            Opponents { group: vec![0; models], groups: groups.len(), uneven: Vec::new() };
         for (number, members) in (1..).zip(&groups) {
             for &model in members {
-                field.group[model] = number;
+                opponents.group[model] = number;
                 let others = members.iter().filter(|&&other| other != model);
                 let total: f64 = others.map(|&other| chance(model, other)).sum();
                 let against_all = total / (members.len() - 1) as f64;
                 let against_those_met = expected_wins[model] / battles[model];
                 if (against_those_met - against_all).abs() > UNEVEN_BY {
-                    field.uneven.push(model);
+                    opponents.uneven.push(model);
                 }
             }
         }
-        field
+        opponents
     }
 }
 
 /// The models' groups, and the models whose opponents were not those of the rest.
-pub(crate) struct Field {
+pub(crate) struct Opponents {
     /// Each model's group of models linked by battles. The largest is 1.
     pub(crate) group: Vec<usize>,
     pub(crate) groups: usize,
@@ -68,11 +69,11 @@ pub(crate) struct Field {
     pub(crate) uneven: Vec<usize>,
 }
 
-impl Field {
+impl Opponents {
     pub(crate) fn of(verdicts: &[opening_data::Verdict], names: &Names<'_>) -> Self {
         let mut wins = PairWins::default();
         names.contests(verdicts).for_each(|(verdict, pair)| wins.add(pair, verdict.winner));
-        wins.field(names.names.len())
+        wins.opponents(names.names.len())
     }
 
     pub(crate) fn warnings(&self, names: &Names<'_>) -> Vec<Warning> {
