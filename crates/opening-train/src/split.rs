@@ -1,6 +1,6 @@
 //! Which instances are held out.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use opening_data::{Benchmark, Digest, Hasher, Instance, instance_key};
 use serde::Serialize;
@@ -12,7 +12,8 @@ use crate::{Error, Result};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SplitBy {
-    /// All the pairs of an instance.
+    /// All the pairs of an instance, and of the instances that share its
+    /// [question](opening_data::Battle::question).
     #[default]
     Instance,
     /// All the instances of a task.
@@ -31,8 +32,11 @@ impl std::str::FromStr for SplitBy {
     }
 }
 
-/// A seeded choice of held-out instances. It depends on the benchmark and not on the pairs, so
-/// every export and training with the same split holds out the same instances.
+/// By an instance's id, the question that it shares with other instances, as ready-made pairs do.
+pub(crate) type SharedQuestions<'a> = HashMap<&'a str, &'a str>;
+
+/// A seeded choice of held-out instances. It depends only on the benchmark and on which instances
+/// share a question, so every export and training with the same split holds out the same ones.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Split {
     held_out: f64,
@@ -61,10 +65,15 @@ impl Split {
         self.seed
     }
 
-    fn unit(&self, instance: &Instance) -> Digest {
-        match self.by {
-            SplitBy::Instance => shuffle_key(self.seed, "instance", instance_key(&instance.id)),
-            SplitBy::Task => shuffle_key(self.seed, "task", instance.task.to_string()),
+    fn unit(&self, instance: &Instance, questions: &SharedQuestions<'_>) -> Digest {
+        match (self.by, questions.get(instance.id.as_str())) {
+            (SplitBy::Instance, Some(question)) => {
+                shuffle_key(self.seed, "question", instance_key(question))
+            }
+            (SplitBy::Instance, None) => {
+                shuffle_key(self.seed, "instance", instance_key(&instance.id))
+            }
+            (SplitBy::Task, _) => shuffle_key(self.seed, "task", instance.task.to_string()),
         }
     }
 
@@ -72,33 +81,44 @@ impl Split {
     fn choose<'a>(
         &self,
         instances: impl Iterator<Item = &'a Instance> + Clone,
+        questions: &SharedQuestions<'_>,
         chosen: impl Fn(usize, usize) -> bool,
     ) -> HashSet<&'a str> {
         let units: BTreeSet<Digest> =
-            instances.clone().map(|instance| self.unit(instance)).collect();
+            instances.clone().map(|instance| self.unit(instance, questions)).collect();
         let taken = units.iter().enumerate().filter(|&(at, _)| chosen(at, units.len()));
         let taken: HashSet<&Digest> = taken.map(|(_, unit)| unit).collect();
-        let in_taken_units = instances.filter(|instance| taken.contains(&self.unit(instance)));
+        let in_taken_units =
+            instances.filter(|instance| taken.contains(&self.unit(instance, questions)));
         in_taken_units.map(|instance| instance.id.as_str()).collect()
     }
 
-    pub(crate) fn held_out<'a>(&self, benchmark: &'a Benchmark) -> HashSet<&'a str> {
+    pub(crate) fn held_out<'a>(
+        &self,
+        benchmark: &'a Benchmark,
+        questions: &SharedQuestions<'_>,
+    ) -> HashSet<&'a str> {
         let count = |units: usize| (self.held_out * units as f64).round().max(1.0) as usize;
-        self.choose(benchmark.instances().iter(), |at, all| self.held_out > 0.0 && at < count(all))
+        let is_held_out = |at, all| self.held_out > 0.0 && at < count(all);
+        self.choose(benchmark.instances().iter(), questions, is_held_out)
     }
 
     /// Deals the units of `instances` into `folds` sets of ids.
     pub(crate) fn folds<'a>(
         &self,
         instances: &[&'a Instance],
+        questions: &SharedQuestions<'_>,
         folds: usize,
     ) -> Result<Vec<HashSet<&'a str>>> {
-        let units = HashSet::<_>::from_iter(instances.iter().map(|i| self.unit(i))).len();
+        let units =
+            HashSet::<_>::from_iter(instances.iter().map(|i| self.unit(i, questions))).len();
         if !(2..=units).contains(&folds) {
             let cause = format!("{folds} folds are not from 2 to the {units} that the pairs allow");
             return Err(Error::Setting(cause));
         }
-        let fold = |fold| self.choose(instances.iter().copied(), move |at, _| at % folds == fold);
+        let fold = |fold| {
+            self.choose(instances.iter().copied(), questions, move |at, _| at % folds == fold)
+        };
         Ok((0..folds).map(fold).collect())
     }
 }
@@ -122,8 +142,9 @@ mod tests {
     #[test]
     fn the_share_follows_the_seed_and_not_the_order() {
         let (forward, backward) = (benchmark(0..50), benchmark((0..50).rev()));
-        let held =
-            |share, seed, of| Split::new(share, SplitBy::Instance, seed).unwrap().held_out(of);
+        let held = |share, seed, of| {
+            Split::new(share, SplitBy::Instance, seed).unwrap().held_out(of, &HashMap::new())
+        };
         assert_eq!([0.0, 0.001, 0.2].map(|share| held(share, 0, &forward).len()), [0, 1, 10]);
         assert_eq!(held(0.2, 0, &forward), held(0.2, 0, &backward));
         assert_ne!(held(0.2, 0, &forward), held(0.2, 1, &forward));
@@ -135,12 +156,25 @@ mod tests {
         let benchmark = benchmark(0..50);
         let instances = Vec::from_iter(benchmark.instances());
         let split = Split::new(0.0, SplitBy::Task, 3).unwrap();
-        let folds = split.folds(&instances, 5).unwrap();
+        let into = |folds| split.folds(&instances, &HashMap::new(), folds);
+        let folds = into(5).unwrap();
         for fold in &folds {
             let tasks = HashSet::<_>::from_iter(fold.iter().map(|id| TaskId::of_instance(id)));
             assert_eq!((fold.len(), tasks.len()), (10, 1));
         }
         assert_eq!(HashSet::<_>::from_iter(folds.iter().flatten()).len(), 50);
-        assert!(split.folds(&instances, 1).is_err() && split.folds(&instances, 6).is_err());
+        assert!(into(1).is_err() && into(6).is_err());
+    }
+
+    #[test]
+    fn a_question_is_in_one_fold() {
+        let benchmark = benchmark(0..12);
+        let instances = Vec::from_iter(benchmark.instances());
+        let ids = instances.iter().map(|instance| instance.id.as_str());
+        let questions = SharedQuestions::from_iter(ids.zip(["p", "q", "r"].into_iter().cycle()));
+        for fold in Split::NONE.folds(&instances, &questions, 3).unwrap() {
+            let asked = HashSet::<_>::from_iter(fold.iter().map(|id| questions[id]));
+            assert_eq!((fold.len(), asked.len()), (4, 1));
+        }
     }
 }

@@ -2,8 +2,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use opening_data::{Benchmark, Outputs, Vist, Winner};
+use opening_data::{Benchmark, Outputs, PairSet, Vist, Winner};
 use opening_judge::{Pair, Part, Prompt};
+use opening_train::{Corpus, Pairs, Split, SplitBy};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -179,4 +180,40 @@ fn trl_gets_the_pairs_whose_answers_are_text_and_the_others_are_counted() {
         assert!(pair["rejected"][0]["content"].to_string().contains("No."), "{pair}");
         assert!(pair.get("chosen_images").is_none());
     }
+}
+
+/// Twenty ready-made pairs, four on each question. In the first, one model gave both answers.
+fn ready_made_pairs(folder: &Path) -> PairSet {
+    let pair = |n: usize| {
+        let (question, model_b) = (n % 5, if n == 0 { "x" } else { "y" });
+        json!({
+            "id": format!("p{n}"), "question_id": format!("q{question}"),
+            "input": format!("Question {question}?"), "votes": ["B"],
+            "model_a": "x", "a": format!("Worse {n}."), "model_b": model_b, "b": format!("Better {n}."),
+        })
+    };
+    let file = folder.join("pairs.jsonl");
+    opening_data::write_json_lines(&file, (0..20).map(pair)).unwrap();
+    PairSet::read(file).unwrap()
+}
+
+#[test]
+fn ready_made_pairs_keep_both_answers_and_no_question_is_on_both_sides() {
+    let folder = tempdir().unwrap();
+    let set = ready_made_pairs(folder.path());
+    let corpus = Corpus::new(set.benchmark);
+    let mut pairs = Pairs::new(&corpus);
+    pairs.add_votes(&set.outputs, &set.votes).unwrap();
+    let of_one_model = &pairs.examples()[0];
+    assert!(of_one_model.verdict.battle.is_self_battle());
+    assert_eq!(of_one_model.pair().b.steps[0].text, "Better 0.");
+
+    let split = Split::new(0.4, SplitBy::Instance, 0).unwrap();
+    let exported = opening_train::export::dpo(&pairs, &split, folder.path()).unwrap();
+    assert_eq!((exported.train, exported.val), (12, 8));
+    let [train, val] = ["dpo_train.jsonl", "dpo_val.jsonl"].map(|file| {
+        let records = records(folder.path().join(file));
+        BTreeSet::from_iter(records.iter().map(|record| record["prompt"].to_string()))
+    });
+    assert_eq!((train.len(), val.len(), train.intersection(&val).count()), (3, 2, 0));
 }

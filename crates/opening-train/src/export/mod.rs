@@ -62,7 +62,7 @@ struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     fn of(pairs: &Pairs<'a>, split: &Split, out: &Path, holds: fn(Winner) -> bool) -> Result<Self> {
-        let held_out = split.held_out(pairs.corpus().benchmark());
+        let held_out = split.held_out(pairs.corpus().benchmark(), &pairs.shared_questions());
         let mut images = ImageFolder::new(out);
         let mut accounts = pairs.accounts().clone();
         let mut sides = [Vec::new(), Vec::new()];

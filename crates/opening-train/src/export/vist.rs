@@ -5,6 +5,7 @@ use std::path::Path;
 use opening_data::Vist;
 
 use super::{Exported, SIDES};
+use crate::split::SharedQuestions;
 use crate::{Corpus, Result, Split};
 
 /// Writes each instance's input and gold answer as one story, in the layout that MiniGPT-5 reads.
@@ -19,7 +20,7 @@ use crate::{Corpus, Result, Split};
 pub fn vist(corpus: &Corpus, split: &Split, out: &Path) -> Result<Exported> {
     let instances = corpus.benchmark().instances();
     corpus.admit(instances.iter().map(|instance| instance.id.as_str()))?;
-    let held_out = split.held_out(corpus.benchmark());
+    let held_out = split.held_out(corpus.benchmark(), &SharedQuestions::new());
     let mut sides = [Vist::default(), Vist::default()];
     for instance in instances {
         let is_held_out = held_out.contains(instance.id.as_str()) || corpus.is_test(&instance.id);

@@ -32,9 +32,10 @@ impl<'a> Holdout<'a> {
         let models = || battles().flat_map(|battle| [&*battle.a.name, &*battle.b.name]);
         let unseen = options.unseen.iter().map(|name| find_model(name, models()));
         let instances = Vec::from_iter(examples.iter().map(|example| example.instance));
+        let questions = pairs.shared_questions();
         let held_out = match options.folds {
-            Some(folds) => options.split.folds(&instances, folds)?,
-            None => vec![options.split.held_out(pairs.corpus().benchmark())],
+            Some(folds) => options.split.folds(&instances, &questions, folds)?,
+            None => vec![options.split.held_out(pairs.corpus().benchmark(), &questions)],
         };
         let plan = Self { held_out, unseen: unseen.collect::<Result<_, _>>()? };
         for held_out in &plan.held_out {

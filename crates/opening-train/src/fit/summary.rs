@@ -98,7 +98,7 @@ pub(super) fn held_out(
             let credits = Vec::from_iter(labels.iter().zip(&verdicts).map(credit));
             let gain = untrained.as_ref().map(|before| {
                 let gains = credits.iter().zip(before).map(|(after, before)| after - before);
-                bootstrap.mean(labels.iter().map(|label| label.battle.instance.as_str()).zip(gains))
+                bootstrap.mean(labels.iter().map(|label| label.battle.cluster()).zip(gains))
             });
             untrained.get_or_insert(credits);
 

@@ -11,6 +11,7 @@ use opening_data::{Battle, Content, Instance, Outputs, Resolved, Side, Verdict, 
 use opening_judge::Pair;
 use serde::Serialize;
 
+use crate::split::SharedQuestions;
 use crate::{Corpus, Result};
 
 /// Where a pair's label comes from.
@@ -128,12 +129,17 @@ impl<'a> Pairs<'a> {
                 self.accounts.leave_out(LeftOut::UnknownInstance);
                 continue;
             };
-            let both = [&battle.a, &battle.b].map(|model| {
-                let load = || loaded(outputs.answer(benchmark, &model.name, instance));
-                answers.entry((&instance.id, model.key())).or_insert_with(load).clone()
+            let both = [Side::A, Side::B].map(|side| {
+                let load = || loaded(outputs.answer_on_side(benchmark, battle, side));
+                if outputs.has_two_answers_for(battle) {
+                    return load();
+                }
+                let whose = (instance.id.as_str(), battle.model(side).key());
+                answers.entry(whose).or_insert_with(load).clone()
             });
-            let battle = Battle::new(&instance.id, battle.a.clone(), battle.b.clone());
-            let mut verdict = Verdict::new(battle, *winner);
+            let on_instance = Battle::new(&instance.id, battle.a.clone(), battle.b.clone());
+            let mut verdict = Verdict::new(on_instance, *winner);
+            verdict.battle.question.clone_from(&battle.question);
             verdict.seen = vote.seen;
             self.add(instance, verdict, Source::Vote, both);
         }
@@ -172,6 +178,14 @@ impl<'a> Pairs<'a> {
     /// What was left out.
     pub fn accounts(&self) -> &Accounts {
         &self.accounts
+    }
+
+    /// The question of each instance whose votes name one.
+    pub(crate) fn shared_questions(&self) -> SharedQuestions<'_> {
+        let battles = self.examples.iter().map(|example| &example.verdict.battle);
+        battles
+            .filter_map(|battle| Some((&*battle.instance, battle.question.as_deref()?)))
+            .collect()
     }
 
     pub(crate) fn corpus(&self) -> &'a Corpus {
