@@ -1,3 +1,6 @@
+use opening_data::{Benchmark, Question, Rubric, Winner};
+use opening_eval::Evaluation;
+use opening_judge::JudgeOptions;
 use opening_openai::mock::Response;
 use serde_json::json;
 
@@ -22,10 +25,7 @@ fn scores_are_written_as_released_and_only_failures_are_asked_again() {
         (&json!("0101001"), &json!("careful"))
     );
     assert!(
-        opening_data::Rubric::opening()
-            .criteria
-            .iter()
-            .all(|c| score["score"][&c.name]["Score"].is_u64()),
+        Rubric::opening().criteria.iter().all(|c| score["score"][&c.name]["Score"].is_u64()),
         "{score}"
     );
     assert_eq!(
@@ -78,4 +78,23 @@ fn interleaved_bench_is_generated_for_checked_scored_and_split_by_context() {
         table.contains("With a given context") && table.contains("Without a given context"),
         "{table}"
     );
+}
+
+#[test]
+fn an_evaluation_takes_the_rubric_of_its_judges_options() {
+    let desk = Desk::new(|_| Response::chat("Wit: 80/100"));
+    desk.write("wit.json", json!({"name": "wit", "min": 0, "max": 100, "criteria": [{"name": "Wit", "description": "It is funny."}]}));
+    let mut options = JudgeOptions::default();
+    options.rubric = Some(Rubric::load(desk.path().join("wit.json")).unwrap());
+    options.hosted.base_url = Some(desk.server.url());
+    let benchmark = Benchmark::from_questions([Question::new("A joke?")]).unwrap();
+    let by = |name: &str| {
+        let two_models = Evaluation::new(&benchmark).answers("x", ["Ha."]).answers("y", ["Ho."]);
+        two_models.judge_named(name.parse().unwrap()).judge_options(options.clone())
+    };
+
+    let scored = by("openai:m").score().unwrap();
+    assert_eq!(scored.scores()[0].criteria["Wit"].value, 80.0);
+    let judged = by("scores:openai:m").run().unwrap();
+    assert_eq!(judged.verdicts()[0].winner, Winner::Tie);
 }

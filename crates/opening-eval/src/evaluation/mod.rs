@@ -168,7 +168,8 @@ impl<'a> Evaluation<'a> {
         Self { options, ..self }
     }
 
-    /// Sets the rubric of a hosted scorer. The default is [the benchmark's](Benchmark::rubric).
+    /// Sets the rubric of a hosted scorer. The default is that of the
+    /// [judge's options](Self::judge_options), or else [the benchmark's](Benchmark::rubric).
     pub fn rubric(self, rubric: impl Into<Option<Rubric>>) -> Self {
         Self { rubric: rubric.into(), ..self }
     }

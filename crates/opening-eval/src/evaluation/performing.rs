@@ -1,6 +1,6 @@
 //! Does the work that an evaluation describes.
 
-use opening_data::{GOLD_MODEL, Outputs};
+use opening_data::{GOLD_MODEL, Outputs, Rubric};
 use opening_display::Printout;
 use opening_run::{Answers, Cost, Run};
 
@@ -31,7 +31,7 @@ impl Evaluation<'_> {
         self.go_offline_for_dry_run()?;
         let run = self.open_run()?;
         let judge_notes = self.worker.resume(&run, &mut self.options)?;
-        let rubric = self.rubric.clone().unwrap_or_else(|| self.benchmark.rubric());
+        let rubric = self.chosen_rubric().unwrap_or_else(|| self.benchmark.rubric());
         let judge = self.stop.guard(self.worker.load_judge(&self.options, Some(rubric))?);
         let judged = match &mut schedule {
             Some(schedule) => run.judge_schedule(&judge, &answers, schedule, &self.progress)?,
@@ -86,7 +86,7 @@ impl Evaluation<'_> {
         let earlier_run = has_store.then(|| self.open_run()).transpose()?;
         let resumed = earlier_run.as_ref().map(|run| self.worker.resume(run, &mut self.options));
         let judge_notes = resumed.transpose()?.unwrap_or_default();
-        let mut rubric = self.rubric.clone();
+        let mut rubric = self.chosen_rubric();
         let scorer = match &self.worker {
             Worker::Named(spec) => {
                 rubric = rubric.or_else(|| spec.is_hosted().then(|| self.benchmark.rubric()));
@@ -121,6 +121,10 @@ impl Evaluation<'_> {
             with_gold: self.with_gold,
             scored,
         })
+    }
+
+    fn chosen_rubric(&self) -> Option<Rubric> {
+        self.rubric.clone().or_else(|| self.options.rubric.clone())
     }
 
     fn all_outputs(&self) -> Result<Outputs> {
