@@ -88,3 +88,11 @@ fn compare_and_correlate_take_votes_or_scores() {
     let both = run("correlate s.json s.json").succeeds().json();
     assert_eq!((&both["answers"]["items"], &both["answers"]["kendall"]), (&json!(5), &json!(1.0)));
 }
+
+#[test]
+fn a_small_p_value_is_never_shown_as_zero() {
+    let always = |winner| Vec::from_iter((1..=60).map(|id| format!("{id} a b {winner}"))).join(",");
+    let folder = folder_with(&[("p.json", &always("A")), ("j.json", &always("B"))]);
+    let shown = opening(folder.path(), "audit p.json j.json p.json").succeeds().stdout;
+    assert!(shown.contains("< 0.0001") && !shown.contains(" 0.0000"), "{shown}");
+}

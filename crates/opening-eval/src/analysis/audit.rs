@@ -6,7 +6,7 @@ use opening_run::results::LoadedVerdicts;
 use super::Context;
 use crate::Result;
 use crate::show::cells::{CORRELATION, DIFFERENCE, bounded, coefficient, correlation, difference};
-use crate::show::cells::{number, row, without_repeated_ids};
+use crate::show::cells::{p_value, row, without_repeated_ids};
 use crate::show::notes::{note_unmatched, note_warnings, with_intervals};
 
 /// Each judge against people's votes, as `opening audit` prints it: agreement, biases and
@@ -86,7 +86,7 @@ fn between_judges(found: &Audit) -> Table {
             [pair.first.as_str(), &pair.second],
             [pair.only_first, pair.only_second],
             difference(pair.difference, Cell::rate),
-            [number(pair.mcnemar_p_adjusted, 4)],
+            [p_value(pair.mcnemar_p_adjusted)],
         ]);
     }
     table

@@ -15,6 +15,10 @@ pub(crate) fn points(value: Option<f64>) -> Cell {
     number(value, 1)
 }
 
+pub(crate) fn p_value(p: Option<f64>) -> Cell {
+    p.map_or(Cell::Empty, Cell::PValue)
+}
+
 /// A value and the two ends of its interval, each shown by `cell`.
 pub(crate) fn bounded(
     value: Option<f64>,
@@ -28,7 +32,7 @@ pub(crate) fn bounded(
 pub(crate) const DIFFERENCE: [&str; 5] = ["difference", "low", "high", "p", "p_adjusted"];
 
 pub(crate) fn difference(found: Difference, cell: fn(Option<f64>) -> Cell) -> Vec<Cell> {
-    let p_values = [found.p, found.p_adjusted].map(|p| number(p, 4));
+    let p_values = [found.p, found.p_adjusted].map(p_value);
     [&bounded(found.value, found.interval, cell)[..], &p_values].concat()
 }
 
