@@ -36,7 +36,7 @@ pub struct CalibrationBin {
 
 impl Calibration {
     /// From each battle's instance, the judge's chance that A is the better, and people's side.
-    /// It is `None` over no battles.
+    /// It is `None` over no battles, and where any chance is not from 0 to 1.
     pub fn of<'a>(
         forecasts: impl IntoIterator<Item = (&'a str, f64, Side)>,
         bootstrap: &Bootstrap,
@@ -66,6 +66,9 @@ fn of_forecasts<'a>(
 ) -> Option<Calibration> {
     let mut bins: [Vec<Forecast<'a>>; BINS] = Default::default();
     for (instance, chance, reference) in forecasts {
+        if !(0.0..=1.0).contains(&chance) {
+            return None;
+        }
         let side = if chance >= 0.5 { Side::A } else { Side::B };
         let confidence = side.pick(chance, 1.0 - chance);
         let credit = TieRule::ForceDivided.credit(reference, side)?;

@@ -1,5 +1,5 @@
-use opening_data::{AnswerSize, AnswerSizes, Probabilities, Verdict, Winner};
-use opening_metrics::{AgreementRule, AuditOptions, Bootstrap, JudgeAudit, Warning};
+use opening_data::{AnswerSize, AnswerSizes, Probabilities, Side, Verdict, Winner};
+use opening_metrics::{AgreementRule, AuditOptions, Bootstrap, Calibration, JudgeAudit, Warning};
 use opening_metrics::{agreement, audit, corrected_win_rates, majority, rater_agreement};
 
 use crate::support::{QUICK, assert_near, repeated, votes};
@@ -103,6 +103,15 @@ fn side_bias_and_calibration_follow_the_sides_that_the_judge_saw() {
     assert_near(calibration.bins[0].confidence, 0.95, 1e-12);
     assert_near(calibration.expected_error, 0.35, 1e-12);
     assert_near(calibration.brier.value, 0.6 * 0.0025 + 0.4 * 0.9025, 1e-12);
+}
+
+#[test]
+fn what_is_no_probability_has_no_calibration() {
+    let with = |chance| {
+        let forecasts = [("1", 0.75, Side::A), ("2", chance, Side::A)];
+        Calibration::of(forecasts, &Bootstrap::default()).map(|found| found.battles)
+    };
+    assert_eq!([1.0, 1.5, -0.1, f64::NAN].map(with), [Some(2), None, None, None]);
 }
 
 #[test]
