@@ -5,8 +5,8 @@ import { ask } from "./ask.js";
 
 /**
  * @typedef {import("./steps.js").Shown} Shown
- * @typedef {{a_tags: string[], b_tags: string[], flag: string | null}} Marks
- * @typedef {{review: Marks & {winner: string | null}, is_submitted: boolean}} State
+ * @typedef {{a_tags: string[], b_tags: string[], flag: string | null}} Annotations
+ * @typedef {{review: Annotations & {winner: string | null}, is_submitted: boolean}} State
  * @typedef {object} Ballot
  * @property {number} number
  * @property {string} task
@@ -25,7 +25,7 @@ const VERDICT_WORDS = {
   B: "B is better",
 };
 
-/** @param {Marks} marks */
+/** @param {Annotations} annotations */
 function copyOf({ a_tags, b_tags, flag }) {
   return { a_tags: [...a_tags].sort(), b_tags: [...b_tags].sort(), flag };
 }
@@ -41,27 +41,27 @@ function describe({ review: { winner, a_tags, b_tags, flag }, is_submitted }) {
 
 export class OpenBallot {
   /** How often the rater has kept another device's answer, which voids what they had pressed. */
-  concessions = 0;
+  timesOverruled = 0;
 
   /** @param {Ballot} ballot */
   constructor(ballot) {
     this.ballot = ballot;
     this.stored = ballot.state;
-    this.marks = copyOf(ballot.state.review);
+    this.annotations = copyOf(ballot.state.review);
   }
 
-  hasUnsavedMarks() {
-    return JSON.stringify(copyOf(this.marks)) !== JSON.stringify(copyOf(this.stored.review));
+  hasUnsavedAnnotations() {
+    return JSON.stringify(copyOf(this.annotations)) !== JSON.stringify(copyOf(this.stored.review));
   }
 
   /**
-   * Stores the marks, and never over an answer that the rater has not been shown.
+   * Stores the annotations, and never over an answer that the rater has not been shown.
    *
    * @param {{winner: string | null}} [decision] a vote or a skip to store with them
    * @returns {Promise<boolean>} false where the rater kept the other answer
    */
   async save(decision) {
-    if (!decision && !this.hasUnsavedMarks()) return true;
+    if (!decision && !this.hasUnsavedAnnotations()) return true;
     /** @type {{saved: State} | {changed: State}} */
     const outcome = await call("PUT", `ballots/${this.ballot.number}/state`, {
       seen: this.stored,
@@ -78,8 +78,8 @@ export class OpenBallot {
       ["Keep the earlier answer", "Replace it"],
     );
     if (choice === "Replace it") return this.save(decision);
-    this.marks = copyOf(this.stored.review);
-    this.concessions++;
+    this.annotations = copyOf(this.stored.review);
+    this.timesOverruled++;
     return false;
   }
 
@@ -87,7 +87,7 @@ export class OpenBallot {
   #wanted(decision) {
     const { review, is_submitted } = this.stored;
     return {
-      review: { ...review, ...this.marks, ...decision },
+      review: { ...review, ...this.annotations, ...decision },
       is_submitted: is_submitted || Boolean(decision),
     };
   }

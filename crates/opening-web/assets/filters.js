@@ -27,23 +27,28 @@ function hasDissent({ winners }) {
 export function countOutcomes({ models, winners, votes }) {
   const chosen = Number(judge.value);
   const given = votes?.filter(([by]) => by === chosen).map(([, winner]) => winner);
-  const isTurned = models[1].key === model.value;
-  return (given ?? [winners[chosen]]).filter((winner) => {
+  const isModelOnSideB = models[1].key === model.value;
+  const hasOutcome = (/** @type {string | null} */ winner) => {
     if (!winner) return false;
     const result = rule.value === "force_divided" ? sideOf(winner) || "Tie" : classOf(winner);
     if (outcome.value === "counted") return result !== "Tie" || rule.value !== "without_ties";
-    return ((isTurned && { A: "B", B: "A" }[result]) || result) === outcome.value;
-  }).length;
+    const exchanged = { A: "B", B: "A" }[result] ?? result;
+    return (isModelOnSideB ? exchanged : result) === outcome.value;
+  };
+  return (given ?? [winners[chosen]]).filter(hasOutcome).length;
 }
 
 /** @param {Battle} battle */
 export function passes(battle) {
+  const chosenModels = [model.value, opponent.value].filter(Boolean);
+  const hasModels = chosenModels.every((key) => battle.models.some((one) => one.key === key));
+  const isModelItsOwnOpponent = model.value !== "" && model.value === opponent.value;
+  // A topic's id is the start of its tasks' ids.
+  const isInTask = !task.value || `${battle.task}.`.startsWith(`${task.value}.`);
   return (
-    [model.value, opponent.value].every(
-      (key) => !key || battle.models.some((m) => m.key === key),
-    ) &&
-    (!model.value || model.value !== opponent.value) &&
-    (!task.value || `${battle.task}.`.startsWith(`${task.value}.`)) &&
+    hasModels &&
+    !isModelItsOwnOpponent &&
+    isInTask &&
     battle.instance.includes(instance.value.trim()) &&
     (!answers.value || battle.hasAnswers === (answers.value === "both")) &&
     (!outcome.value || countOutcomes(battle) > 0) &&

@@ -6,7 +6,7 @@ import { make } from "./dom.js";
  * @param {SVGSVGElement} map
  * @param {(filters: Record<string, string>) => void} listCell
  */
-export function enliven(map, listCell) {
+export function makeInteractive(map, listCell) {
   const cells = [...map.querySelectorAll("g")].filter((cell) => "model" in cell.dataset);
   const hint = "A cell lists its battles. The arrow keys move between cells.";
   const figures = make("p", { className: "muted", role: "status" }, hint);

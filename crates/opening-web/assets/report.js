@@ -3,7 +3,7 @@
 import { listBattles, openedBattle } from "./battle-list.js";
 import { find } from "./dom.js";
 import { offerChoices } from "./filters.js";
-import { enliven } from "./heat-map.js";
+import { makeInteractive } from "./heat-map.js";
 import { choose, chosenQuery, instance, judge, record, rule } from "./view.js";
 
 /** @param {URLSearchParams} query */
@@ -32,7 +32,7 @@ const filters = find("form", "filters");
 filters.onsubmit = (event) => event.preventDefault();
 for (const choices of [filters, judge, rule]) choices.oninput = showChoices;
 for (const map of document.querySelectorAll("svg")) {
-  if (map.querySelector("g[data-model]")) enliven(map, goToBattles);
+  if (map.querySelector("g[data-model]")) makeInteractive(map, goToBattles);
 }
 for (const link of document.querySelectorAll("a")) {
   if (!link.getAttribute("href")?.startsWith("?")) continue;

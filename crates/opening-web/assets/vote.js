@@ -108,11 +108,11 @@ function drawControls() {
   enlarge.disabled = !stays;
   back.disabled = position() <= 1;
   next.disabled = !is_submitted && position() === page?.dealt;
-  flag.ariaPressed = String(Boolean(open?.marks.flag));
+  flag.ariaPressed = String(Boolean(open?.annotations.flag));
   skip.ariaPressed = String(Boolean(is_submitted && !review?.winner));
   find("span", "skip-label").textContent = review?.winner ? "Withdraw vote" : "Skip";
   SIDES.forEach((side, at) => {
-    tags[at].draw(page?.tags ?? [], open?.marks[`${side}_tags`] ?? []);
+    tags[at].draw(page?.tags ?? [], open?.annotations[`${side}_tags`] ?? []);
   });
   setSettling(open !== null && !viewing?.hasSeenAll);
 }
@@ -153,19 +153,19 @@ function turn(by, failure = "The battle did not load") {
  * @param {string | null} winner
  */
 function decide(ballot, winner) {
-  const { concessions } = ballot;
+  const { timesOverruled } = ballot;
   move("Your vote may not have been saved", async () => {
-    const isSaved = concessions === ballot.concessions && (await ballot.save({ winner }));
+    const isSaved = timesOverruled === ballot.timesOverruled && (await ballot.save({ winner }));
     if (isSaved && moves === 1) turn(1, "Saved, but the next battle did not load");
   });
 }
 
 /**
  * @param {OpenBallot} ballot
- * @param {Partial<import("./ballot.js").Marks>} change
+ * @param {Partial<import("./ballot.js").Annotations>} change
  */
-function mark(ballot, change) {
-  Object.assign(ballot.marks, change);
+function annotate(ballot, change) {
+  Object.assign(ballot.annotations, change);
   drawControls();
   attempt("The tags and the flag were not saved", () => ballot.save().finally(drawControls));
 }
@@ -177,8 +177,8 @@ function mark(ballot, change) {
  */
 function setTag(side, tag, isOn) {
   if (!open) return;
-  const others = open.marks[`${side}_tags`].filter((other) => other !== tag);
-  mark(open, { [`${side}_tags`]: isOn ? [...others, tag] : others });
+  const others = open.annotations[`${side}_tags`].filter((other) => other !== tag);
+  annotate(open, { [`${side}_tags`]: isOn ? [...others, tag] : others });
 }
 
 /** @param {boolean} isShown */
@@ -199,8 +199,8 @@ showCriteria.onclick = () => {
 flag.onclick = () => {
   const ballot = open;
   if (!ballot) return;
-  askForFlag(ballot.marks.flag, (flag, isSkipped) => {
-    mark(ballot, { flag });
+  askForFlag(ballot.annotations.flag, (flag, isSkipped) => {
+    annotate(ballot, { flag });
     if (isSkipped) decide(ballot, null);
   });
 };
@@ -227,7 +227,7 @@ document.onkeydown = (event) => {
   control.click();
 };
 window.onbeforeunload = (event) => {
-  if (open?.hasUnsavedMarks()) event.preventDefault();
+  if (open?.hasUnsavedAnnotations()) event.preventDefault();
 };
 // Not from a hidden tab, which would hold a battle that nobody sees.
 setInterval(() => {

@@ -30,8 +30,8 @@ def rank(
     seed: int = 0,
 ) -> Printout:
     """The leaderboard of the pooled verdicts, as `opening rank` prints it."""
-    sources, behind = [_source(one) for one in verdicts], _behind(benchmark, outputs)
-    return Printout(_native.rank(sources, (by, rule), majority, control, behind, (rounds, seed)))
+    sources, inputs = [_source(one) for one in verdicts], _native_inputs(benchmark, outputs)
+    return Printout(_native.rank(sources, (by, rule), majority, control, inputs, (rounds, seed)))
 
 
 def compare(
@@ -56,7 +56,9 @@ def compare(
     if baseline is None or candidate is None:
         raise TypeError("give both baseline and candidate")
     compared = dict(baseline=baseline, candidate=candidate, by=by, rule=rule, criterion=criterion)
-    return Printout(_native.regression(sources, compared, _behind(benchmark, None), (rounds, seed)))
+    return Printout(
+        _native.regression(sources, compared, _native_inputs(benchmark, None), (rounds, seed))
+    )
 
 
 def explain(
@@ -68,8 +70,8 @@ def explain(
     seed: int = 0,
 ) -> Printout:
     """Where and why one model loses, as `opening explain` prints it."""
-    sources, behind = [_results(one) for one in results], _behind(benchmark, None)
-    return Printout(_native.explain(sources, model, by, behind, (rounds, seed)))
+    sources, inputs = [_results(one) for one in results], _native_inputs(benchmark, None)
+    return Printout(_native.explain(sources, model, by, inputs, (rounds, seed)))
 
 
 def audit(
@@ -82,8 +84,11 @@ def audit(
     seed: int = 0,
 ) -> Printout:
     """Each judge against people's votes, as `opening audit` prints it."""
-    judges, behind = [_source(one) for one in (judge, *more_judges)], _behind(benchmark, outputs)
-    return Printout(_native.audit(_source(people), judges, behind, (rounds, seed)))
+    judges, inputs = (
+        [_source(one) for one in (judge, *more_judges)],
+        _native_inputs(benchmark, outputs),
+    )
+    return Printout(_native.audit(_source(people), judges, inputs, (rounds, seed)))
 
 
 def report(
@@ -97,7 +102,9 @@ def report(
 ) -> Path:
     """Writes the HTML report of these judges, people's votes first, and returns its page."""
     sources = [_source(one) for one in verdicts]
-    return _native.report(folder, sources, scores, checkpoints, _behind(benchmark, outputs), seed)
+    return _native.report(
+        folder, sources, scores, checkpoints, _native_inputs(benchmark, outputs), seed
+    )
 
 
 def _results(
@@ -117,7 +124,7 @@ def _source(given: Verdicts) -> _native.Evaluated | tuple[str, str] | Path:
     return only_judge or "the verdicts given", to_json(verdicts)
 
 
-def _behind(
+def _native_inputs(
     benchmark: Benchmark | PathLike | None, outputs: Outputs | PathLike | None
 ) -> tuple[_native.Benchmark | None, _native.Outputs | None]:
     if benchmark is None and isinstance(outputs, Outputs):

@@ -20,9 +20,9 @@ from ._content import Content, NativeSteps, Pixels
 from ._errors import JudgeError
 from ._rewards import Group, Rewards, native_group, rewards_of_record
 
-_STATUSES_THAT_PASS = (408, 429, 502, 503, 504)
-_FAILURES_THAT_PASS = ("transient", "rate_limited")
-_TRIES_AFTER_A_PASSING_FAILURE = 3
+_RETRYABLE_STATUSES = (408, 429, 502, 503, 504)
+_RETRYABLE_FAILURES = ("transient", "rate_limited")
+_TRIES_FOR_A_FAILED_REWARD = 3
 _FIRST_WAIT_SECONDS = 0.25
 _LONGEST_WAIT_SECONDS = 5.0
 _REQUESTS_AT_ONCE = 16
@@ -71,9 +71,9 @@ class RewardClient:
             return list(threads.map(lambda body: self._ask(route, body), bodies))
 
     def _ask(self, route: str, body: bytes) -> Rewards:
-        for _ in range(_TRIES_AFTER_A_PASSING_FAILURE):
+        for _ in range(_TRIES_FOR_A_FAILED_REWARD):
             found = rewards_of_record(self._post(route, body))
-            if not any(error.kind in _FAILURES_THAT_PASS for error in found.gaps.values()):
+            if not any(error.kind in _RETRYABLE_FAILURES for error in found.gaps.values()):
                 break
         return found
 
@@ -94,7 +94,7 @@ class RewardClient:
                 cause = f"{refusal.code}: {refusal.read().decode(errors='replace')}"
                 if refusal.code in (413, 422):
                     raise ValueError(f"the reward server says {cause}") from None
-                if refusal.code not in _STATUSES_THAT_PASS:
+                if refusal.code not in _RETRYABLE_STATUSES:
                     raise JudgeError(f"the reward server says {cause}", "fatal") from None
             except (OSError, http.client.HTTPException) as fault:
                 cause = str(fault)

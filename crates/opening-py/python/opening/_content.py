@@ -70,7 +70,8 @@ def _parts(content: Content) -> Iterator[tuple[object, object]]:
 def _fields(part: Mapping[str, Any]) -> tuple[object, object]:
     # Data sets fill the fields that a part lacks with None.
     unknown = {key for key, value in part.items() if value is not None} - {"type", "text", "image"}
-    if unknown or not {"text", "image"} & part.keys() and part.get("type") != "image":
+    is_step = "text" in part or "image" in part or part.get("type") == "image"
+    if unknown or not is_step:
         raise TypeError(f"a step has the keys 'text' and 'image', not {list(part)}")
     text, image = part.get("text"), part.get("image")
     if part.get("type") == "image" and image is None:

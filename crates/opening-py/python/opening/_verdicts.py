@@ -50,7 +50,7 @@ class Verdict(Battle):
 
 @dataclass(frozen=True)
 class Judgement:
-    """A judge's decision on two answers. Probabilities are measured or absent."""
+    """A judge's decision on two answers. Not every judge gives probabilities."""
 
     winner: Winner
     judge: str | None

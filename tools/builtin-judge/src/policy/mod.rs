@@ -28,16 +28,22 @@ pub struct Args {
     books: usize,
 }
 
-/// One combination's chances on each book: against the book, and against its first half.
+/// An answer's chances of beating a real book, and of beating that book's first half.
+struct Chances {
+    against_book: f64,
+    against_half: f64,
+}
+
+/// One combination, and its chances on each book.
 struct Tried {
     text: &'static str,
     pictures: &'static str,
     steps: usize,
-    chances: Vec<[f64; 2]>,
+    chances: Vec<Chances>,
 }
 
 impl Tried {
-    fn mean(&self, value: impl Fn(&[f64; 2]) -> f64) -> f64 {
+    fn mean(&self, value: impl Fn(&Chances) -> f64) -> f64 {
         self.chances.iter().map(value).sum::<f64>() / self.chances.len() as f64
     }
 }
@@ -65,7 +71,10 @@ impl Args {
                         }
                         let against =
                             |rival| chance_of_a(&judge, Pair::new(&book.input, &answer, rival));
-                        all[place].chances.push([against(&book.gold)?, against(&half)?]);
+                        all[place].chances.push(Chances {
+                            against_book: against(&book.gold)?,
+                            against_half: against(&half)?,
+                        });
                         place += 1;
                     }
                 }
@@ -82,8 +91,10 @@ fn chance_of_a(judge: &dyn Judge, pair: Pair<'_>) -> Result<f64> {
 }
 
 fn best_of(mut all: Vec<Tried>) -> Table {
-    all.sort_by(|x, y| y.mean(|chance| chance[1]).total_cmp(&x.mean(|chance| chance[1])));
-    let ever_win = all.iter().filter(|tried| tried.chances.iter().any(|chance| chance[0] > 0.5));
+    let strength = |tried: &Tried| tried.mean(|chance| chance.against_half);
+    all.sort_by(|x, y| strength(y).total_cmp(&strength(x)));
+    let ever_win =
+        all.iter().filter(|tried| tried.chances.iter().any(|chance| chance.against_book > 0.5));
     let title =
         format!("The best of {} combinations; {} ever beat the book", all.len(), ever_win.count());
     let header =
@@ -91,9 +102,9 @@ fn best_of(mut all: Vec<Tried>) -> Table {
     let mut table = Table::new(title, header);
     for tried in all.iter().take(SHOWN) {
         let shares = [
-            tried.mean(|chance| f64::from(chance[0] > 0.5)),
-            tried.mean(|chance| chance[0]),
-            tried.mean(|chance| f64::from(chance[1] > 0.5)),
+            tried.mean(|chance| f64::from(chance.against_book > 0.5)),
+            tried.mean(|chance| chance.against_book),
+            tried.mean(|chance| f64::from(chance.against_half > 0.5)),
         ];
         let names = [tried.text.into(), tried.pictures.into(), tried.steps.into()];
         table.push(names.into_iter().chain(shares.map(Cell::Rate)));
